@@ -1,0 +1,1 @@
+//! Carries out the edits that rules choose.

@@ -1,0 +1,1 @@
+//! Runs many inputs in worker processes.

@@ -1,0 +1,1 @@
+//! Plans and evaluates rules. It knows nothing of LLVM or loops.

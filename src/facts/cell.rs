@@ -1,0 +1,68 @@
+//! The 32-bit word that every column holds.
+
+const TEXT: u32 = 0x4000_0000;
+const EXPR: u32 = 0x6000_0000;
+const WIDE_NUMBER: u32 = 0x7000_0000;
+const SMALL_NUMBER: u32 = 0x8000_0000;
+/// Small numbers count from here, so that their cells sort as they do.
+const ZERO: u32 = 0xC000_0000;
+
+/// One column of one row. Two cells of a module are equal just when their contents are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(u32);
+
+/// What a [`Cell`] stands for. The indices point into [`super::Symbols`], except an
+/// expression's, which points into the algebra.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    Entity(usize),
+    Text(usize),
+    Expr(usize),
+    WideNumber(usize),
+    SmallNumber(i32),
+}
+
+impl Cell {
+    /// Entities are numbered densely from 0, in the module's layout order.
+    pub const fn entity(index: usize) -> Self {
+        Self::tagged(0, TEXT, index)
+    }
+
+    pub const fn expr(index: usize) -> Self {
+        Self::tagged(EXPR, WIDE_NUMBER, index)
+    }
+
+    pub(super) const fn text(index: usize) -> Self {
+        Self::tagged(TEXT, EXPR, index)
+    }
+
+    pub(super) const fn wide_number(index: usize) -> Self {
+        Self::tagged(WIDE_NUMBER, SMALL_NUMBER, index)
+    }
+
+    /// The cell for a number that needs no table.
+    pub(super) fn small_number(number: i64) -> Option<Self> {
+        let half = i64::from(ZERO - SMALL_NUMBER);
+        (-half..half).contains(&number).then(|| Self(ZERO.wrapping_add(number as u32)))
+    }
+
+    const fn tagged(first: u32, end: u32, index: usize) -> Self {
+        assert!(index < (end - first) as usize, "more symbols than the row limit allows");
+        Self(first + index as u32)
+    }
+
+    pub const fn content(self) -> Content {
+        match self.0 {
+            0..TEXT => Content::Entity(self.0 as usize),
+            TEXT..EXPR => Content::Text((self.0 - TEXT) as usize),
+            EXPR..WIDE_NUMBER => Content::Expr((self.0 - EXPR) as usize),
+            WIDE_NUMBER..SMALL_NUMBER => Content::WideNumber((self.0 - WIDE_NUMBER) as usize),
+            _ => Content::SmallNumber(self.0.wrapping_sub(ZERO) as i32),
+        }
+    }
+
+    /// The cell as an integer that sorts as the cell does.
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+}

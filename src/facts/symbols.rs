@@ -1,0 +1,191 @@
+//! The texts, wide numbers and entity names behind one module's cells.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Cell, Content};
+
+/// How an entity is spelled, without its function.
+#[derive(Clone, Copy, Debug)]
+pub enum Name<'a> {
+    /// A local as LLVM prints it (`%iv`, `%"odd name"`), or a global (`@table`).
+    Printed(&'a str),
+    /// An unnamed local: `%12`.
+    Numbered(u32),
+    /// An instruction with no result: `%block#3`.
+    Position { block: Cell, position: u32 },
+    /// A constant. Only a dump shows its type.
+    Typed { ty: &'a str, value: &'a str },
+}
+
+/// A [`Name`] whose text lies in [`Symbols::names`].
+#[derive(Clone, Copy)]
+enum StoredName {
+    Printed { start: u32, end: u32 },
+    Numbered(u32),
+    Position { block: Cell, position: u32 },
+    Typed { start: u32, value: u32, end: u32 },
+}
+
+#[derive(Clone, Copy)]
+struct Entity {
+    function: Option<Cell>,
+    name: StoredName,
+}
+
+/// Interns what does not fit in a [`Cell`].
+#[derive(Clone, Default)]
+pub struct Symbols {
+    entities: Vec<Entity>,
+    names: String,
+    /// Built only when a rule or a user names an entity in text.
+    by_qualified_name: OnceCell<FxHashMap<String, Cell>>,
+    texts: Vec<Arc<str>>,
+    text_cells: FxHashMap<Arc<str>, Cell>,
+    wide_numbers: Vec<i64>,
+    wide_number_cells: FxHashMap<i64, Cell>,
+}
+
+impl Symbols {
+    pub fn entity_count(&self) -> usize {
+        self.entities.len()
+    }
+
+    /// Adds the next entity. `function` holds a local, and is a defined function itself.
+    pub fn add_entity(&mut self, function: Option<Cell>, name: Name<'_>) -> Cell {
+        let start = self.names.len() as u32;
+        let name = match name {
+            Name::Numbered(number) => StoredName::Numbered(number),
+            Name::Position { block, position } => StoredName::Position { block, position },
+            Name::Printed(text) => {
+                self.names.push_str(text);
+                StoredName::Printed { start, end: self.names.len() as u32 }
+            }
+            Name::Typed { ty, value } => {
+                self.names.extend([ty, " ", value]);
+                let end = self.names.len() as u32;
+                StoredName::Typed { start, value: end - value.len() as u32, end }
+            }
+        };
+        self.by_qualified_name.take();
+        self.entities.push(Entity { function, name });
+        Cell::entity(self.entities.len() - 1)
+    }
+
+    /// The cell for plain text.
+    pub fn text(&mut self, text: &str) -> Cell {
+        if let Some(&cell) = self.text_cells.get(text) {
+            return cell;
+        }
+        let cell = Cell::text(self.texts.len());
+        let text: Arc<str> = text.into();
+        self.texts.push(text.clone());
+        self.text_cells.insert(text, cell);
+        cell
+    }
+
+    /// The cell for a rule's string: the entity that a dump writes so, or else plain text.
+    pub fn resolve(&mut self, text: &str) -> Cell {
+        if may_name_entity(text) {
+            let entities = self.by_qualified_name.get_or_init(|| {
+                let named = |cell: Cell| {
+                    let mut name = String::new();
+                    self.write_qualified(cell, &mut name);
+                    (name, cell)
+                };
+                (0..self.entities.len()).map(Cell::entity).map(named).collect()
+            });
+            if let Some(&cell) = entities.get(text) {
+                return cell;
+            }
+        }
+        self.text(text)
+    }
+
+    pub fn number(&mut self, number: i64) -> Cell {
+        Cell::small_number(number).unwrap_or_else(|| {
+            *self.wide_number_cells.entry(number).or_insert_with(|| {
+                self.wide_numbers.push(number);
+                Cell::wide_number(self.wide_numbers.len() - 1)
+            })
+        })
+    }
+
+    pub fn as_number(&self, cell: Cell) -> Option<i64> {
+        match cell.content() {
+            Content::SmallNumber(number) => Some(number.into()),
+            Content::WideNumber(index) => Some(self.wide_numbers[index]),
+            _ => None,
+        }
+    }
+
+    pub fn as_text(&self, cell: Cell) -> Option<&str> {
+        match cell.content() {
+            Content::Text(index) => Some(&self.texts[index]),
+            _ => None,
+        }
+    }
+
+    /// The function that holds an entity, or that it is.
+    pub fn function_of(&self, cell: Cell) -> Option<Cell> {
+        match cell.content() {
+            Content::Entity(index) => self.entities[index].function,
+            _ => None,
+        }
+    }
+
+    /// Writes a cell as reports spell it: `%iv`, `-1`. Expressions are the algebra's to write.
+    pub fn write_spelling(&self, cell: Cell, out: &mut String) {
+        match cell.content() {
+            Content::Entity(index) => match self.entities[index].name {
+                StoredName::Printed { start, end }
+                | StoredName::Typed { value: start, end, .. } => {
+                    out.push_str(&self.names[start as usize..end as usize]);
+                }
+                StoredName::Numbered(number) => {
+                    out.extend(["%", itoa::Buffer::new().format(number)])
+                }
+                StoredName::Position { block, position } => {
+                    self.write_spelling(block, out);
+                    out.extend(["#", itoa::Buffer::new().format(position)]);
+                }
+            },
+            Content::Text(index) => out.push_str(&self.texts[index]),
+            Content::SmallNumber(number) => out.push_str(itoa::Buffer::new().format(number)),
+            Content::WideNumber(index) => {
+                out.push_str(itoa::Buffer::new().format(self.wide_numbers[index]))
+            }
+            Content::Expr(_) => unreachable!("only the algebra can write an expression"),
+        }
+    }
+
+    /// Writes a cell as dumps spell it: `@f:%iv`, `i32 -1`.
+    pub fn write_qualified(&self, cell: Cell, out: &mut String) {
+        if let Content::Entity(index) = cell.content() {
+            let Entity { function, name } = self.entities[index];
+            if let StoredName::Typed { start, value, .. } = name {
+                out.push_str(&self.names[start as usize..value as usize]);
+            } else if let Some(function) = function.filter(|&function| function != cell) {
+                self.write_spelling(function, out);
+                out.push(':');
+            }
+        }
+        self.write_spelling(cell, out);
+    }
+}
+
+/// Whether text starts as a global or a typed constant does. Most of a program's
+/// strings do not, which spares naming every entity to look them up.
+fn may_name_entity(text: &str) -> bool {
+    const SCALARS: [&str; 9] =
+        ["ptr", "half", "bfloat", "float", "double", "fp128", "x86_fp80", "ppc_fp128", "token"];
+    let is_type = |word: &str| {
+        word.starts_with(['<', '[', '{', '%'])
+            || word.starts_with("target(")
+            || word.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
+            || SCALARS.contains(&word)
+    };
+    text.starts_with('@') || text.split_once(' ').is_some_and(|(word, _)| is_type(word))
+}

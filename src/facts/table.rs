@@ -1,0 +1,45 @@
+//! Rows of cells, as a flat vector.
+
+use super::Cell;
+
+/// Rows of one arity, in any order and possibly repeated.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    arity: usize,
+    /// Counted apart, because a row of no columns takes no cell.
+    len: usize,
+    cells: Vec<Cell>,
+}
+
+impl Table {
+    pub fn new(arity: usize) -> Self {
+        Self { arity, len: 0, cells: Vec::new() }
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: &[Cell]) {
+        debug_assert_eq!(row.len(), self.arity);
+        self.cells.extend_from_slice(row);
+        self.len += 1;
+    }
+
+    pub fn arity(&self) -> usize {
+        self.arity
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Cell]> + Clone {
+        (0..self.len).map(|row| &self.cells[row * self.arity..][..self.arity])
+    }
+
+    pub fn into_cells(self) -> Vec<Cell> {
+        self.cells
+    }
+}

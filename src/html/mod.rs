@@ -1,0 +1,1 @@
+//! Draws loops: a self-contained page, and Graphviz text.

@@ -1,0 +1,1 @@
+//! Finds the modules in whatever the user names.

@@ -1,0 +1,217 @@
+//! A checked program: flat rules over numbered relations and variables.
+//!
+//! Disjunctions, several heads and nested terms are gone by this point, so an
+//! engine needs no recursion to read a rule, except into an aggregate's body.
+
+/// An index into [`Program::relations`].
+pub type RelationId = usize;
+/// An index into [`Rule::variables`].
+pub type Variable = usize;
+
+/// The most columns that a relation may have.
+pub const MAX_ARITY: usize = 32;
+/// The most literals that a rule may have, its aggregates' included.
+pub const MAX_LITERALS: usize = 128;
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub sources: Vec<Source>,
+    pub relations: Vec<Relation>,
+    pub rules: Vec<Rule>,
+    /// The groups of mutually recursive relations, each after all that it depends on.
+    /// Every relation is in exactly one.
+    pub strata: Vec<Vec<RelationId>>,
+    /// The names of the functors declared with `.functor`.
+    pub functors: Vec<String>,
+}
+
+/// A rule file.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: String,
+    pub text: String,
+}
+
+/// A range of bytes in one of [`Program::sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub source: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Relation {
+    pub name: String,
+    pub columns: Vec<Column>,
+    /// The `///` comment. A library relation without one is internal.
+    pub doc: String,
+    /// Declared by the library rather than by a user's program.
+    pub in_library: bool,
+    pub is_input: bool,
+    /// Marked `.output`: by the user's program if there is one, or else by the library.
+    pub is_output: bool,
+    pub prints_size: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    pub type_name: String,
+    pub kind: Kind,
+}
+
+/// The root of a column's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Number,
+    /// A subtype of the library's `Entity`.
+    Entity,
+    /// A subtype of the library's `Expr`.
+    Expr,
+    /// Any other symbol. It may hold entities and expressions too.
+    Symbol,
+}
+
+/// A clause. Its body is in written order, and some order of it binds every variable.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub head: Atom,
+    pub body: Vec<Literal>,
+    /// The variables' names. Those made for nested terms have an empty one.
+    pub variables: Vec<String>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Atom {
+    pub relation: RelationId,
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    Variable(Variable),
+    /// Only in a body's atom, and as a call's result.
+    Wildcard,
+    Number(i64),
+    Text(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Literal {
+    pub condition: Condition,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Condition {
+    Holds(Atom),
+    Absent(Atom),
+    /// `Equal` binds either side to the other. The rest need both sides bound.
+    Compare(Term, Comparison, Term),
+    /// Binds `result`, or tests it if it is bound. A functor that fails drops the row.
+    Call {
+        functor: Functor,
+        arguments: Vec<Term>,
+        result: Term,
+    },
+    Aggregate(Aggregate),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Functor {
+    Builtin(Builtin),
+    /// An index into [`Program::functors`].
+    Declared(usize),
+}
+
+/// Soufflé's own operators and functors. Those that test give the number 1 or 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Negate,
+    BitAnd,
+    BitOr,
+    BitXor,
+    BitNot,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+    LogicalAnd,
+    LogicalOr,
+    LogicalXor,
+    LogicalNot,
+    /// Of two or more numbers, or symbols.
+    Min,
+    Max,
+    /// Of any number of symbols.
+    Concatenate,
+    Length,
+    Substring,
+    ToNumber,
+    ToString,
+    /// `match(pattern, text)`.
+    Matches,
+    /// `contains(part, text)`.
+    Contains,
+    /// Whether the first argument is spelled as the second, in a report or in a dump.
+    /// A literal that meets an entity or an expression becomes this test.
+    SpelledAs,
+}
+
+/// `count`, `sum`, `min` or `max` over the matches of `body`, as Soufflé counts them:
+/// a wildcard in an atom tells matches apart. `min` and `max` of nothing fail.
+#[derive(Clone, Debug)]
+pub struct Aggregate {
+    pub fold: Fold,
+    /// What is folded. `count` folds the number 1.
+    pub value: Term,
+    pub body: Vec<Literal>,
+    /// The variables shared with the rest of the rule, which binds them first.
+    pub group: Vec<Variable>,
+    /// Bound, or tested if it is bound.
+    pub result: Term,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Count,
+    Sum,
+    Min,
+    Max,
+}
+
+impl Program {
+    /// The relation that a name means to the user, whose own hide the library's.
+    pub fn relation(&self, name: &str) -> Option<RelationId> {
+        let named = (0..self.relations.len()).filter(|&id| self.relations[id].name == name);
+        named.min_by_key(|&id| self.relations[id].in_library)
+    }
+
+    pub fn library_relation(&self, name: &str) -> Option<RelationId> {
+        self.relations.iter().position(|relation| relation.in_library && relation.name == name)
+    }
+
+    /// Where a span starts, as `path:line`.
+    pub fn place(&self, span: Span) -> String {
+        let source = &self.sources[span.source];
+        format!("{}:{}", source.path, source.text[..span.start].matches('\n').count() + 1)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `loopdl` command.
+
+fn main() -> std::process::ExitCode {
+    loopdl::cli::main()
+}

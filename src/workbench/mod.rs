@@ -1,0 +1,1 @@
+//! A rule author's tools: proofs, expectations and differences.

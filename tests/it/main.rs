@@ -1,0 +1,15 @@
+//! The integration tests, in one binary so that they link once.
+
+mod batch;
+mod claims;
+mod engine;
+mod extract;
+mod generate;
+mod interchange;
+mod language;
+mod order;
+mod pictures;
+mod recurrences;
+mod rewrites;
+mod support;
+mod workbench;
