@@ -113,7 +113,7 @@ impl Program {
 /// The command that runs a module, with as little compilation as possible.
 pub fn lli(module: &Path) -> std::process::Command {
     let mut command = llvm_tool("lli");
-    command.arg("-O0").arg(module);
+    command.args(["-O0", "--jit-kind=mcjit"]).arg(module);
     command
 }
 
