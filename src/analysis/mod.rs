@@ -1,13 +1,20 @@
 //! Evaluates a program on one module's facts, with the algebra and the path relations at hand.
 
+mod context;
+mod paths;
+
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::facts::{Cell, Facts, Symbols};
-use crate::lang::{Literal, Program, RelationId};
+use self::context::{Bindings, Context};
+use self::paths::PathRelations;
+use crate::algebra::Algebra;
+pub use crate::engine::RuleCost;
+use crate::engine::{self, Evaluation, Host, Schedule};
+use crate::error::{Error, Result};
+use crate::facts::{Cell, Facts, Symbols, Table};
+use crate::lang::{Literal, Program, RelationId, Term};
 
 /// Which evaluator runs the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -36,76 +43,170 @@ impl Default for Settings {
     }
 }
 
-/// What one of [`Program::rules`] has cost so far.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct RuleCost {
-    pub time: Duration,
-    pub rows: u64,
+/// A program pruned to the relations wanted. It keeps its join plans from module to module.
+pub struct Analyzer {
+    schedule: Schedule,
+    bindings: Arc<Bindings>,
+    settings: Settings,
+    inputs: Vec<RelationId>,
+    /// The path relations that need a table, because they are wanted or a rule extends them.
+    stored_paths: Vec<RelationId>,
+    needed_facts: Vec<String>,
+    costs: Vec<RuleCost>,
 }
 
-/// A program pruned to the relations wanted. It keeps its join plans from module to module.
-pub struct Analyzer {}
-
 impl Analyzer {
-    pub fn new(
-        _program: Arc<Program>,
-        _wanted: &[RelationId],
-        _settings: Settings,
-    ) -> Result<Self> {
-        todo!()
+    pub fn new(program: Arc<Program>, wanted: &[RelationId], settings: Settings) -> Result<Self> {
+        let bindings = Bindings::new(&program)?;
+        let needs_table = |id: &RelationId| {
+            wanted.contains(id) || program.rules.iter().any(|rule| rule.head.relation == *id)
+        };
+        let paths: Vec<RelationId> = bindings.paths.iter().map(|&(id, _)| id).collect();
+        let (stored_paths, computed) = paths.iter().copied().partition(needs_table);
+        let schedule = Schedule::new(program.clone(), wanted, computed);
+        let inputs: Vec<RelationId> =
+            schedule.relations().filter(|&id| program.relations[id].is_input).collect();
+        let mut needed_facts = Vec::new();
+        for input in &inputs {
+            if paths.contains(input) {
+                needed_facts.extend(paths::SOURCES.map(String::from));
+            } else {
+                needed_facts.push(program.relations[*input].name.clone());
+            }
+        }
+        needed_facts.sort();
+        needed_facts.dedup();
+        let costs = vec![RuleCost::default(); program.rules.len()];
+        let bindings = Arc::new(bindings);
+        Ok(Self { schedule, bindings, settings, inputs, stored_paths, needed_facts, costs })
     }
+
     pub fn program(&self) -> &Arc<Program> {
-        todo!()
+        self.schedule.program()
     }
-    /// The names of the stored input relations that the wanted ones depend on.
+
+    /// The input relations that the wanted ones depend on.
+    pub fn inputs(&self) -> &[RelationId] {
+        &self.inputs
+    }
+
+    /// The tables that those come from: their own, or for a path relation those of the graph.
+    /// Facts that do hold a table for a path relation have it used instead.
     pub fn needed_facts(&self) -> &[String] {
-        todo!()
+        &self.needed_facts
     }
-    pub fn evaluate(&mut self, _facts: Facts) -> Result<Database> {
-        todo!()
+
+    pub fn evaluate(&mut self, facts: Facts) -> Result<Database> {
+        let uses_paths = self.bindings.paths.iter().any(|(id, _)| self.inputs.contains(id));
+        let paths = if uses_paths { PathRelations::new(&facts) } else { PathRelations::default() };
+        let Facts { symbols, tables } = facts;
+        let bindings = self.bindings.clone();
+        let mut context = Context { bindings, symbols, algebra: Algebra::default(), paths };
+        let tables = self.input_tables(tables, &context)?;
+        let Settings { max_rows, profile, trace, .. } = self.settings;
+        let options =
+            engine::Options { max_rows, costs: profile.then_some(&mut self.costs), trace };
+        let evaluation = Evaluation::run(&self.schedule, tables, &mut context, options)?;
+        Ok(Database { evaluation, context })
     }
+
+    /// Each relation's table, if it has one.
+    fn input_tables(
+        &self,
+        mut by_name: rustc_hash::FxHashMap<String, Table>,
+        context: &Context,
+    ) -> Result<Vec<Option<Table>>> {
+        let relations = &self.program().relations;
+        let mut tables = vec![None; relations.len()];
+        for (place, &id) in self.inputs.iter().enumerate() {
+            let name = &relations[id].name;
+            // A user's relation may share a table with the library's that it hides.
+            let shared =
+                self.inputs[place + 1..].iter().any(|&other| relations[other].name == *name);
+            let table = if shared { by_name.get(name).cloned() } else { by_name.remove(name) };
+            let arity = relations[id].columns.len();
+            tables[id] = match table {
+                Some(table) if table.arity() != arity => {
+                    let place = self.program().place(relations[id].span);
+                    return Err(Error::rules(format!(
+                        "{place}: `{name}` is declared with {arity} columns, but its facts have {}",
+                        table.arity()
+                    )));
+                }
+                None if self.stored_paths.contains(&id) => Some(self.path_table(id, context)?),
+                table => table,
+            };
+        }
+        Ok(tables)
+    }
+
+    fn path_table(&self, relation: RelationId, context: &Context) -> Result<Table> {
+        let limit = self.settings.max_rows;
+        let Some(pairs) = context.pairs(relation, [None; 2], limit) else {
+            let name = &self.program().relations[relation].name;
+            return Err(Error::input(format!(
+                "`{name}` has more than {limit} rows; leave it out with --skip {name}, or raise --max-rows"
+            )));
+        };
+        Ok(Table::from_rows(pairs))
+    }
+
     /// The cost of each rule since the last call, indexed as the program's rules.
     pub fn take_costs(&mut self) -> Vec<RuleCost> {
-        todo!()
+        let fresh = vec![RuleCost::default(); self.costs.len()];
+        std::mem::replace(&mut self.costs, fresh)
     }
 }
 
 /// The wanted relations of one module. With [`Settings::trace`], all that they depend on too.
-pub struct Database {}
+pub struct Database {
+    evaluation: Evaluation,
+    context: Context,
+}
 
 impl Database {
     /// A relation's distinct rows, sorted by cell, which puts entities in layout order.
-    pub fn rows(&self, _relation: RelationId) -> impl ExactSizeIterator<Item = &[Cell]> {
-        std::iter::empty()
+    pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &[Cell]> {
+        self.evaluation.rows(relation)
     }
+
     pub fn symbols(&self) -> &Symbols {
-        todo!()
+        &self.context.symbols
     }
+
+    pub fn algebra(&self) -> &Algebra {
+        &self.context.algebra
+    }
+
     /// Writes any cell as reports spell it.
-    pub fn write_spelling(&self, _cell: Cell, _out: &mut String) {
-        todo!()
+    pub fn write_spelling(&self, cell: Cell, out: &mut String) {
+        self.context.write_spelling(cell, out);
     }
+
     /// Writes any cell as dumps spell it.
-    pub fn write_qualified(&self, _cell: Cell, _out: &mut String) {
-        todo!()
+    pub fn write_qualified(&self, cell: Cell, out: &mut String) {
+        self.context.write_qualified(cell, out);
     }
+
     /// When a row was first derived: 0 for a fact, and always later than the rows of some
     /// derivation of it. `None` if it does not hold. Needs [`Settings::trace`].
-    pub fn round_of(&self, _relation: RelationId, _row: &[Cell]) -> Option<u32> {
-        todo!()
+    pub fn round_of(&self, relation: RelationId, row: &[Cell]) -> Option<u32> {
+        self.evaluation.round_of(relation, row, &self.context)
     }
+
     /// Up to `limit` ways to extend `bindings` (one slot per variable of the rule) so that
     /// `body` holds. Literals whose inputs nothing binds are left out. Needs [`Settings::trace`].
     pub fn solve(
         &mut self,
-        _body: &[Literal],
-        _bindings: &[Option<Cell>],
-        _limit: usize,
+        body: &[Literal],
+        bindings: &[Option<Cell>],
+        limit: usize,
     ) -> Vec<Vec<Option<Cell>>> {
-        todo!()
+        self.evaluation.solve(body, bindings, limit, &mut self.context)
     }
+
     /// The cell of a rule's constant term.
-    pub fn constant(&mut self, _term: &crate::lang::Term) -> Option<Cell> {
-        todo!()
+    pub fn constant(&mut self, term: &Term) -> Option<Cell> {
+        engine::constant(term, &mut self.context.symbols)
     }
 }

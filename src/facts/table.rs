@@ -16,6 +16,10 @@ impl Table {
         Self { arity, len: 0, cells: Vec::new() }
     }
 
+    pub fn from_rows<const N: usize>(rows: Vec<[Cell; N]>) -> Self {
+        Self { arity: N, len: rows.len(), cells: rows.into_flattened() }
+    }
+
     #[inline]
     pub fn push(&mut self, row: &[Cell]) {
         debug_assert_eq!(row.len(), self.arity);

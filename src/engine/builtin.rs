@@ -1,0 +1,175 @@
+//! Soufflé's operators, comparisons and string functors, on cells.
+
+use std::cmp::Ordering;
+
+use regex_lite::Regex;
+use rustc_hash::FxHashMap;
+
+use super::{Exhausted, Host};
+use crate::facts::{Cell, Symbols};
+use crate::lang::{Builtin, Comparison, Term};
+
+/// The bytes of text that functors may make, for each row that a relation may hold.
+pub const TEXT_BYTES_PER_ROW: usize = 16;
+
+/// The cell of a number or a string in a rule.
+pub fn constant(term: &Term, symbols: &mut Symbols) -> Option<Cell> {
+    match term {
+        Term::Number(number) => Some(symbols.number(*number)),
+        Term::Text(text) => Some(symbols.resolve(text)),
+        Term::Variable(_) | Term::Wildcard => None,
+    }
+}
+
+pub struct Builtins {
+    /// Buffers for the text of two arguments.
+    texts: [String; 2],
+    /// A pattern that does not compile matches nothing, as in Soufflé.
+    patterns: FxHashMap<Cell, Option<Regex>>,
+    text_bytes_left: usize,
+}
+
+impl Builtins {
+    pub fn new(max_rows: usize) -> Self {
+        let text_bytes_left = max_rows.saturating_mul(TEXT_BYTES_PER_ROW);
+        Self { texts: Default::default(), patterns: FxHashMap::default(), text_bytes_left }
+    }
+
+    #[inline]
+    pub fn compare(
+        &mut self,
+        left: Cell,
+        comparison: Comparison,
+        right: Cell,
+        host: &impl Host,
+    ) -> bool {
+        match comparison {
+            Comparison::Equal => left == right,
+            Comparison::NotEqual => left != right,
+            Comparison::Less => self.order(left, right, host).is_lt(),
+            Comparison::LessOrEqual => self.order(left, right, host).is_le(),
+            Comparison::Greater => self.order(left, right, host).is_gt(),
+            Comparison::GreaterOrEqual => self.order(left, right, host).is_ge(),
+        }
+    }
+
+    /// Symbols compare by their text, so that no answer depends on how they were numbered.
+    fn order(&mut self, left: Cell, right: Cell, host: &impl Host) -> Ordering {
+        match (host.symbols().as_number(left), host.symbols().as_number(right)) {
+            (Some(left), Some(right)) => left.cmp(&right),
+            _ => {
+                let [left, right] = self.texts_of(&[left, right], host);
+                left.cmp(right)
+            }
+        }
+    }
+
+    fn texts_of(&mut self, cells: &[Cell], host: &impl Host) -> [&str; 2] {
+        for (text, &cell) in self.texts.iter_mut().zip(cells) {
+            text.clear();
+            host.write_qualified(cell, text);
+        }
+        [&self.texts[0], &self.texts[1]]
+    }
+
+    /// `None` drops the row: a division by zero, or text that is no number.
+    pub fn call(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Cell],
+        host: &mut impl Host,
+    ) -> Result<Option<Cell>, Exhausted> {
+        let number = match builtin {
+            Builtin::Min | Builtin::Max => {
+                let order = |&left: &Cell, &right: &Cell| self.order(left, right, host);
+                let cells = arguments.iter().copied();
+                return Ok(if builtin == Builtin::Min {
+                    cells.min_by(order)
+                } else {
+                    cells.max_by(order)
+                });
+            }
+            Builtin::Concatenate | Builtin::ToString | Builtin::Substring => {
+                let Some(text) = make_text(builtin, arguments, host) else { return Ok(None) };
+                let left = self.text_bytes_left.checked_sub(text.len());
+                self.text_bytes_left = left.ok_or(Exhausted::Text)?;
+                return Ok(Some(host.symbols_mut().resolve(&text)));
+            }
+            Builtin::Length => Some(self.texts_of(arguments, host)[0].len() as i64),
+            Builtin::ToNumber => self.texts_of(arguments, host)[0].trim().parse().ok(),
+            Builtin::Contains => {
+                let [part, text] = self.texts_of(arguments, host);
+                Some(text.contains(part).into())
+            }
+            Builtin::Matches => Some(self.matches(arguments, host).into()),
+            Builtin::SpelledAs => Some(self.is_spelled_as(arguments, host).into()),
+            _ => {
+                let number = |index: usize| host.symbols().as_number(*arguments.get(index)?);
+                number(0).and_then(|left| arithmetic(builtin, left, number(1)))
+            }
+        };
+        Ok(number.map(|number| host.symbols_mut().number(number)))
+    }
+
+    fn matches(&mut self, arguments: &[Cell], host: &impl Host) -> bool {
+        self.texts_of(arguments, host);
+        let [pattern, text] = &self.texts;
+        let whole =
+            || Regex::new(pattern).and_then(|_| Regex::new(&format!("^(?:{pattern})$"))).ok();
+        let regex = self.patterns.entry(arguments[0]).or_insert_with(whole);
+        regex.as_ref().is_some_and(|regex| regex.is_match(text))
+    }
+
+    fn is_spelled_as(&mut self, arguments: &[Cell], host: &impl Host) -> bool {
+        self.texts_of(arguments, host);
+        let [text, wanted] = &mut self.texts;
+        text == wanted || {
+            text.clear();
+            host.write_spelling(arguments[0], text);
+            text == wanted
+        }
+    }
+}
+
+fn make_text(builtin: Builtin, arguments: &[Cell], host: &impl Host) -> Option<String> {
+    let mut text = String::new();
+    if let (Builtin::Substring, &[whole, start, length]) = (builtin, arguments) {
+        host.write_qualified(whole, &mut text);
+        // Soufflé reads a negative number as a huge one.
+        let size = |cell| host.symbols().as_number(cell).map(|size| size as u64 as usize);
+        let rest = text.as_bytes().get(size(start)?..).unwrap_or_default();
+        return Some(String::from_utf8_lossy(&rest[..size(length)?.min(rest.len())]).into_owned());
+    }
+    arguments.iter().for_each(|&cell| host.write_qualified(cell, &mut text));
+    Some(text)
+}
+
+/// Wraps around at 64 bits.
+fn arithmetic(builtin: Builtin, left: i64, right: Option<i64>) -> Option<i64> {
+    Some(match (builtin, right) {
+        (Builtin::Negate, _) => left.wrapping_neg(),
+        (Builtin::BitNot, _) => !left,
+        (Builtin::LogicalNot, _) => (left == 0).into(),
+        (Builtin::Divide | Builtin::Remainder, Some(0)) => return None,
+        (Builtin::Add, Some(right)) => left.wrapping_add(right),
+        (Builtin::Subtract, Some(right)) => left.wrapping_sub(right),
+        (Builtin::Multiply, Some(right)) => left.wrapping_mul(right),
+        (Builtin::Divide, Some(right)) => left.wrapping_div(right),
+        (Builtin::Remainder, Some(right)) => left.wrapping_rem(right),
+        (Builtin::Power, Some(right @ 0..)) => left.wrapping_pow(right.try_into().ok()?),
+        // A negative power is a fraction, rounded toward zero.
+        (Builtin::Power, Some(right)) => 1_i64.checked_div(left)?.pow(2 - (right & 1) as u32),
+        (Builtin::BitAnd, Some(right)) => left & right,
+        (Builtin::BitOr, Some(right)) => left | right,
+        (Builtin::BitXor, Some(right)) => left ^ right,
+        (Builtin::ShiftLeft, Some(right)) => left.wrapping_shl(right as u32),
+        (Builtin::ShiftRight, Some(right)) => left.wrapping_shr(right as u32),
+        (Builtin::ShiftRightUnsigned, Some(right)) => {
+            (left as u64).wrapping_shr(right as u32) as i64
+        }
+        (Builtin::LogicalAnd, Some(right)) => (left != 0 && right != 0).into(),
+        (Builtin::LogicalOr, Some(right)) => (left != 0 || right != 0).into(),
+        (Builtin::LogicalXor, Some(right)) => ((left != 0) != (right != 0)).into(),
+        _ => return None,
+    })
+}

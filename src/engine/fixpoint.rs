@@ -1,0 +1,287 @@
+//! Evaluates a schedule on one module's facts: stratum by stratum, semi-naively.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::builtin::{TEXT_BYTES_PER_ROW, constant};
+use super::join::{Join, Machine, Sink, VISITS_PER_ROW};
+use super::plan::Stage;
+use super::query::Lowering;
+use super::rows::{Pending, stride};
+use super::schedule::{Schedule, Stratum, Task};
+use super::store::Store;
+use super::{Exhausted, Host};
+use crate::error::{Error, Result};
+use crate::facts::{Cell, Table};
+use crate::lang::{Literal, Program, RelationId, Term};
+
+/// What one of [`Program::rules`] has cost so far.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct RuleCost {
+    pub time: Duration,
+    /// The rows that it derived, repeats included.
+    pub rows: u64,
+}
+
+pub struct Options<'a> {
+    /// The most rows that one relation may hold.
+    pub max_rows: usize,
+    /// Where to add each rule's cost.
+    pub costs: Option<&'a mut [RuleCost]>,
+    /// Whether to keep every relation, and the round in which each row appeared.
+    pub trace: bool,
+}
+
+/// The relations of one module.
+pub struct Evaluation {
+    stores: Vec<Store>,
+    computed: Vec<RelationId>,
+    max_rows: usize,
+    rounds: FxHashMap<(RelationId, Vec<Cell>), u32>,
+}
+
+impl Evaluation {
+    /// `facts` has an entry for each relation: the rows it starts with, if any.
+    pub fn run(
+        schedule: &Schedule,
+        mut facts: Vec<Option<Table>>,
+        host: &mut impl Host,
+        options: Options<'_>,
+    ) -> Result<Self> {
+        let program = &*schedule.program;
+        let empty = |relation: usize| Store::complete(arity(program, relation), Vec::new());
+        let registers = registers(schedule.variables, &schedule.constants, host);
+        let mut run = Run {
+            program,
+            evaluation: Evaluation {
+                stores: (0..program.relations.len()).map(empty).collect(),
+                computed: schedule.computed.clone(),
+                max_rows: options.max_rows,
+                rounds: FxHashMap::default(),
+            },
+            machine: Machine::new(registers, options.max_rows),
+            host,
+            options,
+            round: 0,
+            pending: Vec::new(),
+        };
+        for stratum in &schedule.strata {
+            match stratum.relations[..] {
+                [only] if facts[only].is_none() && schedule.computed.contains(&only) => {
+                    run.evaluation.stores[only] = Store::computed();
+                }
+                _ => run.stratum(stratum, &mut facts)?,
+            }
+            for &(relation, wanted) in &stratum.last_reads {
+                match (run.options.trace, wanted) {
+                    (true, _) => {}
+                    (false, true) => run.evaluation.stores[relation].drop_indexes(),
+                    (false, false) => run.evaluation.stores[relation] = empty(relation),
+                }
+            }
+        }
+        Ok(run.evaluation)
+    }
+
+    /// A relation's distinct rows, sorted.
+    pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &[Cell]> {
+        self.stores[relation].rows()
+    }
+
+    /// The round in which a traced run first had a row: 0 for a fact.
+    pub fn round_of(&self, relation: RelationId, row: &[Cell], host: &impl Host) -> Option<u32> {
+        if let Some(&round) = self.rounds.get(&(relation, row.to_vec())) {
+            return Some(round);
+        }
+        self.stores[relation].holds(row, |pair| host.holds(relation, pair)).then_some(0)
+    }
+
+    /// Up to `limit` ways to extend `bindings` so that `body` holds.
+    pub fn solve(
+        &self,
+        body: &[Literal],
+        bindings: &[Option<Cell>],
+        limit: usize,
+        host: &mut impl Host,
+    ) -> Vec<Vec<Option<Cell>>> {
+        let variables: Vec<Term> = (0..bindings.len()).map(Term::Variable).collect();
+        let mut lowering = Lowering::new(variables.len(), &self.computed);
+        let query = lowering.query(body, &variables, None);
+        let mut registers = registers(variables.len(), &lowering.into_constants(), host);
+        for (register, binding) in registers.iter_mut().zip(bindings) {
+            *register = binding.unwrap_or_default();
+        }
+        let stage = Stage::first(&query, (0..bindings.len()).filter(|&at| bindings[at].is_some()));
+        let mut found = Vec::new();
+        let mut machine = Machine::new(registers, self.max_rows);
+        let mut sink = Sink::Registers { found: &mut found, limit };
+        // Reaching the limit or the budget just ends the search.
+        _ = Join::new(&self.stores, &mut machine, host).run(&stage, &mut sink);
+        let bound = stage.bound_by_a_match();
+        let solution = |registers: Vec<Cell>| {
+            registers.into_iter().zip(bound).map(|(cell, bound)| bound.then_some(cell)).collect()
+        };
+        found.into_iter().map(solution).collect()
+    }
+}
+
+fn arity(program: &Program, relation: RelationId) -> usize {
+    program.relations[relation].columns.len()
+}
+
+fn registers(variables: usize, constants: &[Term], host: &mut impl Host) -> Vec<Cell> {
+    let constants = constants.iter().filter_map(|term| constant(term, host.symbols_mut()));
+    std::iter::repeat_n(Cell::default(), variables).chain(constants).collect()
+}
+
+struct Run<'a, 'o, H> {
+    program: &'a Program,
+    evaluation: Evaluation,
+    machine: Machine,
+    host: &'a mut H,
+    options: Options<'o>,
+    round: u32,
+    /// For each relation of the current stratum.
+    pending: Vec<Waiting>,
+}
+
+struct Waiting {
+    rows: Pending,
+    /// The last rule that added to them, which takes the blame if they are too many.
+    rule: Option<usize>,
+}
+
+impl<H: Host> Run<'_, '_, H> {
+    fn stratum(&mut self, stratum: &Stratum, facts: &mut [Option<Table>]) -> Result<()> {
+        self.pending.clear();
+        for &relation in &stratum.relations {
+            let table =
+                facts[relation].take().unwrap_or_else(|| Table::new(arity(self.program, relation)));
+            if self.options.trace && stratum.once.len() + stratum.on_recent.len() > 0 {
+                self.evaluation
+                    .rounds
+                    .extend(table.rows().map(|row| ((relation, row.to_vec()), 0)));
+            }
+            self.pending
+                .push(Waiting { rows: Pending::new(table, self.options.max_rows), rule: None });
+        }
+        for task in &stratum.once {
+            self.task(task, None)?;
+        }
+        if stratum.on_recent.is_empty() {
+            self.round += 1;
+            for (member, &relation) in stratum.relations.iter().enumerate() {
+                let cells = self.pending[member].rows.take();
+                if self.pending[member].rule.is_some() {
+                    self.note_round(relation, &cells);
+                }
+                self.evaluation.stores[relation] =
+                    Store::complete(arity(self.program, relation), cells);
+                self.check_size(member, relation)?;
+            }
+            Ok(())
+        } else {
+            self.recurse(stratum)
+        }
+    }
+
+    /// Runs rounds until none adds a row. A round touches only the relations that changed,
+    /// because a chain in the IR makes for as many rounds as it has links.
+    fn recurse(&mut self, stratum: &Stratum) -> Result<()> {
+        let mut to_advance: Vec<usize> = (0..self.pending.len())
+            .filter(|&member| !self.pending[member].rows.is_empty())
+            .collect();
+        let mut changed = Vec::new();
+        while !to_advance.is_empty() {
+            self.round = self.round.saturating_add(1);
+            for member in to_advance.drain(..) {
+                let relation = stratum.relations[member];
+                let cells = self.pending[member].rows.take();
+                self.note_round(relation, &cells);
+                if self.evaluation.stores[relation].advance(&cells) {
+                    self.check_size(member, relation)?;
+                    changed.push(member);
+                }
+                self.pending[member].rows.reuse(cells);
+            }
+            for member in changed.drain(..) {
+                to_advance.push(member);
+                for task in &stratum.on_recent[member] {
+                    if self.task(task, Some(stratum.relations[member]))? {
+                        to_advance.push(task.head);
+                    }
+                }
+            }
+            to_advance.sort_unstable();
+            to_advance.dedup();
+        }
+        stratum.relations.iter().for_each(|&relation| self.evaluation.stores[relation].finish());
+        Ok(())
+    }
+
+    /// Runs a rule, on the recent rows of `driver` if there is one. Says whether it matched.
+    fn task(&mut self, task: &Task, driver: Option<RelationId>) -> Result<bool> {
+        let stores = &self.evaluation.stores;
+        if task.premises.iter().any(|&premise| stores[premise].len() == 0) {
+            return Ok(false);
+        }
+        let started = self.options.costs.is_some().then(Instant::now);
+        let waiting = &mut self.pending[task.head];
+        let mut rows = 0;
+        let mut sink = Sink::Rows { pending: &mut waiting.rows, derived: &mut rows };
+        let mut join = Join::new(stores, &mut self.machine, self.host);
+        let outcome = match driver.and_then(|driver| stores[driver].recent()) {
+            Some(recent) => join.scan(&task.stage, 0, &recent, &mut sink),
+            None => join.run(&task.stage, &mut sink),
+        };
+        if rows > 0 {
+            waiting.rule = Some(task.rule);
+        }
+        if let (Some(costs), Some(started)) = (&mut self.options.costs, started) {
+            costs[task.rule].time += started.elapsed();
+            costs[task.rule].rows += rows;
+        }
+        outcome.map_err(|exhausted| self.over_budget(task.rule, exhausted))
+    }
+
+    fn note_round(&mut self, relation: RelationId, cells: &[Cell]) {
+        if self.options.trace {
+            let arity = arity(self.program, relation);
+            for row in cells.chunks_exact(stride(arity)) {
+                self.evaluation
+                    .rounds
+                    .entry((relation, row[..arity].to_vec()))
+                    .or_insert(self.round);
+            }
+        }
+    }
+
+    fn check_size(&self, member: usize, relation: RelationId) -> Result<()> {
+        let limit = self.options.max_rows;
+        match self.pending[member].rule {
+            _ if self.evaluation.stores[relation].len() <= limit => Ok(()),
+            Some(rule) => Err(self.over_budget(rule, Exhausted::Rows)),
+            None => Err(Error::input(format!(
+                "`{}` has more than {limit} rows; raise --max-rows",
+                self.program.relations[relation].name
+            ))),
+        }
+    }
+
+    fn over_budget(&self, rule: usize, exhausted: Exhausted) -> Error {
+        let (verb, factor, unit) = match exhausted {
+            Exhausted::Rows => ("derived", 1, "rows"),
+            Exhausted::Visits => ("visited", VISITS_PER_ROW, "rows"),
+            Exhausted::Text => ("made", TEXT_BYTES_PER_ROW, "bytes of text"),
+        };
+        let rule = &self.program.rules[rule];
+        Error::input(format!(
+            "the rule for `{}` at {} {verb} more than {} {unit}; if it does end, raise --max-rows",
+            self.program.relations[rule.head.relation].name,
+            self.program.place(rule.span),
+            self.options.max_rows.saturating_mul(factor),
+        ))
+    }
+}

@@ -1,0 +1,116 @@
+//! A rule's body over registers: its variables first, then the constants.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::lang::{Atom, Comparison, Condition, Fold, Functor, Literal, RelationId, Term};
+
+pub type Register = usize;
+
+pub struct Query {
+    pub goals: Vec<Goal>,
+    /// What each match yields: a rule's head, or an aggregate's value.
+    pub yields: Vec<Register>,
+    pub fold: Option<Fold>,
+    /// Registers from here on hold constants.
+    pub variables: usize,
+}
+
+pub enum Goal {
+    Holds(Pattern),
+    Absent(Pattern),
+    Compare(Register, Comparison, Register),
+    Call { functor: Functor, arguments: Vec<Register>, result: Option<Register> },
+    Aggregate { query: Arc<Query>, group: Vec<Register>, result: Option<Register> },
+}
+
+pub struct Pattern {
+    pub relation: RelationId,
+    /// `None` is a wildcard.
+    pub columns: Vec<Option<Register>>,
+    /// Whether the host answers it, and so would rather test a pair than list them.
+    pub computed: bool,
+}
+
+impl Goal {
+    /// What a functor or an aggregate needs, and what it gives.
+    pub fn computation(&self) -> Option<(&[Register], Option<Register>)> {
+        match self {
+            Goal::Call { arguments: inputs, result, .. }
+            | Goal::Aggregate { group: inputs, result, .. } => Some((inputs, *result)),
+            _ => None,
+        }
+    }
+}
+
+/// Turns bodies into queries that share one set of registers.
+pub struct Lowering<'a> {
+    variables: usize,
+    computed: &'a [RelationId],
+    constants: Vec<Term>,
+    registers: FxHashMap<Term, Register>,
+}
+
+impl<'a> Lowering<'a> {
+    /// No body may have more than `variables` variables.
+    pub fn new(variables: usize, computed: &'a [RelationId]) -> Self {
+        Self { variables, computed, constants: Vec::new(), registers: FxHashMap::default() }
+    }
+
+    /// The constants to load, in order, after the variables' registers.
+    pub fn into_constants(self) -> Vec<Term> {
+        self.constants
+    }
+
+    pub fn query(&mut self, body: &[Literal], yields: &[Term], fold: Option<Fold>) -> Arc<Query> {
+        let goals = body.iter().filter_map(|literal| self.goal(&literal.condition)).collect();
+        Arc::new(Query { goals, yields: self.registers(yields), fold, variables: self.variables })
+    }
+
+    fn goal(&mut self, condition: &Condition) -> Option<Goal> {
+        Some(match condition {
+            Condition::Holds(atom) => Goal::Holds(self.pattern(atom)),
+            Condition::Absent(atom) => Goal::Absent(self.pattern(atom)),
+            Condition::Compare(left, comparison, right) => {
+                Goal::Compare(self.register(left)?, *comparison, self.register(right)?)
+            }
+            Condition::Call { functor, arguments, result } => Goal::Call {
+                functor: *functor,
+                arguments: self.registers(arguments),
+                result: self.register(result),
+            },
+            Condition::Aggregate(aggregate) => {
+                let value = std::slice::from_ref(&aggregate.value);
+                Goal::Aggregate {
+                    query: self.query(&aggregate.body, value, Some(aggregate.fold)),
+                    group: aggregate.group.clone(),
+                    result: self.register(&aggregate.result),
+                }
+            }
+        })
+    }
+
+    fn pattern(&mut self, atom: &Atom) -> Pattern {
+        Pattern {
+            relation: atom.relation,
+            columns: atom.terms.iter().map(|term| self.register(term)).collect(),
+            computed: self.computed.contains(&atom.relation),
+        }
+    }
+
+    fn registers(&mut self, terms: &[Term]) -> Vec<Register> {
+        terms.iter().filter_map(|term| self.register(term)).collect()
+    }
+
+    fn register(&mut self, term: &Term) -> Option<Register> {
+        match term {
+            Term::Wildcard => None,
+            Term::Variable(variable) => Some(*variable),
+            constant => Some(*self.registers.entry(constant.clone()).or_insert_with(|| {
+                self.constants.push(constant.clone());
+                self.variables + self.constants.len() - 1
+            })),
+        }
+    }
+}

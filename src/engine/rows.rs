@@ -1,0 +1,145 @@
+//! Flat vectors of fixed-width rows: their widths, their order and their growth.
+
+use super::Exhausted;
+use crate::facts::{Cell, Table};
+
+/// Runs `$body` with `$n` a constant equal to `$stride`, which [`stride`] gave.
+macro_rules! with_stride {
+    ($stride:expr, $n:ident => $body:expr) => {
+        with_stride!($stride, $n => $body; 1 2 3 4 5 6 8 12 32)
+    };
+    ($stride:expr, $n:ident => $body:expr; $($width:literal)*) => {
+        match $stride {
+            $($width => { const $n: usize = $width; $body })*
+            other => unreachable!("{other} is not a stride"),
+        }
+    };
+}
+pub(super) use with_stride;
+
+/// The cells that a row takes. Rare arities are padded, to compile few widths.
+pub const fn stride(arity: usize) -> usize {
+    match arity {
+        0 => 1,
+        1..=6 => arity,
+        7..=8 => 8,
+        9..=12 => 12,
+        _ => crate::lang::MAX_ARITY,
+    }
+}
+
+/// Sorts rows and drops the repeated ones.
+pub fn sort_distinct(cells: &mut Vec<Cell>, stride: usize) {
+    let kept = with_stride!(stride, N => sort_rows::<N>(cells.as_chunks_mut().0));
+    cells.truncate(kept * stride);
+}
+
+/// Moves the distinct rows to the front, in order, and counts them.
+fn sort_rows<const N: usize>(rows: &mut [[Cell; N]]) -> usize {
+    // Comparing one integer is several times faster than comparing cell by cell.
+    let pack =
+        |cells: &[Cell]| cells.iter().fold(0, |key, cell| key << 32 | u128::from(cell.bits()));
+    match N {
+        ..=2 => sort_by_key(rows, |row| pack(row) as u64),
+        3..=4 => sort_by_key(rows, |row| pack(row)),
+        5..=8 => sort_by_key(rows, |row| (pack(&row[..4]), pack(&row[4..]))),
+        _ => sort_by_key(rows, |row| *row),
+    }
+}
+
+fn sort_by_key<Row: Copy, Key: Ord>(rows: &mut [Row], key: impl Fn(&Row) -> Key) -> usize {
+    if rows.is_sorted_by(|left, right| key(left) < key(right)) {
+        return rows.len();
+    }
+    // Each rule tends to add one sorted run, which the stable sort merges.
+    rows.sort_by_key(&key);
+    let mut kept = 1;
+    for next in 1..rows.len() {
+        if key(&rows[next]) != key(&rows[kept - 1]) {
+            rows[kept] = rows[next];
+            kept += 1;
+        }
+    }
+    kept
+}
+
+/// Rows that rules have derived and that their relation has yet to take in.
+pub struct Pending {
+    cells: Vec<Cell>,
+    stride: usize,
+    /// The size at which to drop repeats, so that they never fill memory.
+    tidy_at: usize,
+    max_rows: usize,
+}
+
+impl Pending {
+    const FIRST_TIDY: usize = 1 << 20;
+
+    pub fn new(table: Table, max_rows: usize) -> Self {
+        let stride = stride(table.arity());
+        let cells = if stride == table.arity() {
+            table.into_cells()
+        } else {
+            let padded = |row: &[Cell]| [row, &vec![Cell::default(); stride - row.len()]].concat();
+            table.rows().flat_map(padded).collect()
+        };
+        Self { cells, stride, tidy_at: Self::FIRST_TIDY, max_rows }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: impl ExactSizeIterator<Item = Cell>) -> Result<(), Exhausted> {
+        let end = self.cells.len() + self.stride;
+        self.cells.extend(row);
+        self.cells.resize(end, Cell::default());
+        if end >= self.tidy_at { self.tidy() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn tidy(&mut self) -> Result<(), Exhausted> {
+        sort_distinct(&mut self.cells, self.stride);
+        self.tidy_at = self.tidy_at.max(2 * self.cells.len());
+        if self.cells.len() / self.stride > self.max_rows { Err(Exhausted::Rows) } else { Ok(()) }
+    }
+
+    /// The distinct rows so far, sorted.
+    pub fn take(&mut self) -> Vec<Cell> {
+        sort_distinct(&mut self.cells, self.stride);
+        std::mem::take(&mut self.cells)
+    }
+
+    /// Takes back the memory that [`Self::take`] gave away.
+    pub fn reuse(&mut self, mut cells: Vec<Cell>) {
+        cells.clear();
+        self.cells = cells;
+    }
+}
+
+/// The first of `0..len` that is not `before`, where all that are come first.
+#[inline]
+pub fn partition_point(len: usize, before: impl Fn(usize) -> bool) -> usize {
+    let (mut start, mut size) = (0, len);
+    while size > 1 {
+        let half = size / 2;
+        start += std::hint::select_unpredictable(before(start + half), half, 0);
+        size -= half;
+    }
+    start + usize::from(len > 0 && before(start))
+}
+
+/// The rows of sorted `cells` whose `column` holds `cell`, given that all agree before it.
+#[inline]
+pub fn equal_range(cells: &[Cell], stride: usize, column: usize, cell: Cell) -> &[Cell] {
+    let at = |row: usize| cells[row * stride + column];
+    let len = cells.len() / stride;
+    let first = partition_point(len, |row| at(row) < cell);
+    // Most ranges hold a row or none, so look before searching.
+    let end = match (first..len.min(first + 3)).find(|&row| at(row) != cell) {
+        Some(end) => end,
+        None => first + partition_point(len - first, |row| at(first + row) == cell),
+    };
+    &cells[first * stride..end * stride]
+}

@@ -1,0 +1,125 @@
+//! The work that the wanted relations need, in order. It serves every module.
+
+use std::sync::Arc;
+
+use super::plan::Stage;
+use super::query::{Goal, Lowering, Query};
+use crate::lang::{Condition, Literal, Program, RelationId, Term};
+
+pub struct Schedule {
+    pub(super) program: Arc<Program>,
+    pub(super) strata: Vec<Stratum>,
+    pub(super) computed: Vec<RelationId>,
+    /// The registers: this many variables, then the constants.
+    pub(super) variables: usize,
+    pub(super) constants: Vec<Term>,
+}
+
+pub(super) struct Stratum {
+    pub relations: Vec<RelationId>,
+    /// The rules that read none of the stratum's relations, and so run once.
+    pub once: Vec<Task>,
+    /// For each relation, the rules to run on its recent rows. Empty without recursion.
+    pub on_recent: Vec<Vec<Task>>,
+    /// The relations that no later stratum reads, and whether each is wanted.
+    pub last_reads: Vec<(RelationId, bool)>,
+}
+
+/// A rule with one plan.
+pub(super) struct Task {
+    pub rule: usize,
+    /// An index into the stratum's relations.
+    pub head: usize,
+    /// The rule derives nothing while one of these is empty.
+    pub premises: Vec<RelationId>,
+    pub stage: Stage,
+}
+
+impl Schedule {
+    /// The host answers the `computed` relations, unless the facts hold a table for one.
+    pub fn new(program: Arc<Program>, wanted: &[RelationId], computed: Vec<RelationId>) -> Self {
+        let mut rules_of = vec![Vec::new(); program.relations.len()];
+        for (index, rule) in program.rules.iter().enumerate() {
+            rules_of[rule.head.relation].push(index);
+        }
+        let variables = program.rules.iter().map(|rule| rule.variables.len()).max().unwrap_or(0);
+        let mut lowering = Lowering::new(variables, &computed);
+
+        // Walking backwards meets each relation first where it is last read.
+        let mut read_later = vec![false; program.relations.len()];
+        let mut strata = Vec::new();
+        for relations in program.strata.iter().rev() {
+            if !relations.iter().any(|relation| read_later[*relation] || wanted.contains(relation))
+            {
+                continue;
+            }
+            let mut stratum = Stratum::new(relations.clone());
+            let mut touched = relations.clone();
+            for (head, &relation) in relations.iter().enumerate() {
+                for &index in &rules_of[relation] {
+                    let rule = &program.rules[index];
+                    collect_relations(&rule.body, &mut touched);
+                    stratum.add(index, head, &lowering.query(&rule.body, &rule.head.terms, None));
+                }
+            }
+            for relation in touched {
+                if !std::mem::replace(&mut read_later[relation], true) {
+                    stratum.last_reads.push((relation, wanted.contains(&relation)));
+                }
+            }
+            strata.push(stratum);
+        }
+        strata.reverse();
+        let constants = lowering.into_constants();
+        Self { program, strata, computed, variables, constants }
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// The wanted relations and all that they depend on.
+    pub fn relations(&self) -> impl Iterator<Item = RelationId> {
+        self.strata.iter().flat_map(|stratum| stratum.relations.iter().copied())
+    }
+}
+
+impl Stratum {
+    fn new(relations: Vec<RelationId>) -> Self {
+        Self { relations, once: Vec::new(), on_recent: Vec::new(), last_reads: Vec::new() }
+    }
+
+    fn add(&mut self, rule: usize, head: usize, query: &Arc<Query>) {
+        let atoms = || {
+            query.goals.iter().enumerate().filter_map(|(index, goal)| match goal {
+                Goal::Holds(pattern) => Some((index, pattern)),
+                _ => None,
+            })
+        };
+        let task = |stage: Stage| {
+            let premises = atoms().map(|(_, pattern)| pattern.relation).collect();
+            Task { rule, head, premises, stage }
+        };
+        let mut recursive = false;
+        for (goal, pattern) in atoms() {
+            if let Some(member) = self.relations.iter().position(|&own| own == pattern.relation) {
+                self.on_recent.resize_with(self.relations.len(), Vec::new);
+                self.on_recent[member].push(task(Stage::driven_by(query, goal, pattern)));
+                recursive = true;
+            }
+        }
+        if !recursive {
+            self.once.push(task(Stage::first(query, [])));
+        }
+    }
+}
+
+fn collect_relations(body: &[Literal], relations: &mut Vec<RelationId>) {
+    for literal in body {
+        match &literal.condition {
+            Condition::Holds(atom) | Condition::Absent(atom) => relations.push(atom.relation),
+            Condition::Aggregate(aggregate) => collect_relations(&aggregate.body, relations),
+            Condition::Compare(..) | Condition::Call { .. } => {}
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! One relation's rows, with a permuted copy for each index that a plan comes to need.
+
+use std::cell::{OnceCell, Ref};
+use std::iter::successors;
+
+use smallvec::SmallVec;
+
+use super::growing::{self, Growing};
+use super::rows::{sort_distinct, stride};
+use super::sorted::Sorted;
+use crate::facts::Cell;
+
+/// An order of columns: the `keys` (a bit each), then column `next`, then the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Order {
+    keys: u32,
+    next: u8,
+}
+
+impl Order {
+    pub const DECLARED: Self = Self { keys: 0, next: 0 };
+
+    pub fn new(keys: u32, next: Option<usize>) -> Self {
+        let first_free = keys.trailing_ones() as usize;
+        let order = Self { keys, next: next.unwrap_or(first_free) as u8 };
+        let keys_lead = keys.count_ones() as usize == first_free;
+        if keys_lead && usize::from(order.next) == first_free { Self::DECLARED } else { order }
+    }
+
+    /// The declared column at each position.
+    pub fn columns(self, arity: usize) -> SmallVec<[usize; 8]> {
+        let mut columns: SmallVec<[usize; 8]> = (0..arity).collect();
+        columns.sort_by_key(|&column| {
+            (self.keys >> column & 1 == 0, column != usize::from(self.next))
+        });
+        columns
+    }
+}
+
+pub enum Rows {
+    Complete(Sorted),
+    Growing(Box<dyn Growing>),
+    /// None are stored: the host answers.
+    Computed,
+}
+
+pub struct Store {
+    arity: usize,
+    len: usize,
+    rows: Rows,
+    /// A list, because an index is added while others are being read.
+    indexes: OnceCell<Box<Index>>,
+}
+
+struct Index {
+    order: Order,
+    rows: OnceCell<Rows>,
+    /// The rows visited so far for want of this index.
+    missed: std::cell::Cell<usize>,
+    next: OnceCell<Box<Index>>,
+}
+
+impl Store {
+    fn new(arity: usize, len: usize, rows: Rows) -> Self {
+        Self { arity, len, rows, indexes: OnceCell::new() }
+    }
+
+    /// `cells` holds distinct rows in order.
+    pub fn complete(arity: usize, cells: Vec<Cell>) -> Self {
+        let stride = stride(arity);
+        Self::new(arity, cells.len() / stride, Rows::Complete(Sorted::new(cells, stride)))
+    }
+
+    pub fn computed() -> Self {
+        Self::new(2, usize::MAX, Rows::Computed)
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// A complete relation's rows.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
+        let cells = if let Rows::Complete(sorted) = &self.rows { sorted.cells() } else { &[] };
+        cells.chunks_exact(stride(self.arity)).map(|row| &row[..self.arity])
+    }
+
+    /// Whether a complete relation has a row. `computed` answers for one that stores none.
+    pub fn holds(&self, row: &[Cell], computed: impl FnOnce([Cell; 2]) -> bool) -> bool {
+        match &self.rows {
+            Rows::Complete(sorted) => {
+                let candidates = sorted.candidates(row.iter().copied());
+                candidates.chunks_exact(stride(self.arity)).any(|stored| stored.starts_with(row))
+            }
+            _ => row.try_into().is_ok_and(computed),
+        }
+    }
+
+    /// The rows that a growing relation gained in the last round.
+    pub fn recent(&self) -> Option<Ref<'_, [Cell]>> {
+        if let Rows::Growing(rows) = &self.rows { Some(rows.recent()) } else { None }
+    }
+
+    /// The rows in an order, sorted now if need be.
+    #[inline]
+    pub fn ordered(&self, order: Order) -> &Rows {
+        if order == Order::DECLARED || matches!(self.rows, Rows::Computed) {
+            return &self.rows;
+        }
+        self.index(order).rows.get_or_init(|| self.build(order))
+    }
+
+    /// The rows in an order, if they are at hand or their lack has cost as much as sorting.
+    /// Doing without means visiting `detour` rows.
+    pub fn ordered_if_worthwhile(&self, order: Order, detour: usize) -> Option<&Rows> {
+        if matches!(self.rows, Rows::Computed) {
+            return None;
+        }
+        if order != Order::DECLARED {
+            let index = self.index(order);
+            index.missed.set(index.missed.get().saturating_add(detour));
+            if index.rows.get().is_none() && index.missed.get() <= 2 * self.len {
+                return None;
+            }
+        }
+        Some(self.ordered(order))
+    }
+
+    /// How many rows must be sorted before they can be read in an order.
+    pub fn rows_to_sort(&self, order: Order) -> usize {
+        let mut indexes = successors(self.indexes.get(), |index| index.next.get());
+        let ready = order == Order::DECLARED
+            || matches!(self.rows, Rows::Computed)
+            || indexes.any(|index| index.order == order && index.rows.get().is_some());
+        if ready { 0 } else { self.len }
+    }
+
+    fn index(&self, order: Order) -> &Index {
+        let mut link = &self.indexes;
+        loop {
+            let index = link.get_or_init(|| {
+                let (rows, missed, next) = Default::default();
+                Box::new(Index { order, rows, missed, next })
+            });
+            if index.order == order {
+                return index;
+            }
+            link = &index.next;
+        }
+    }
+
+    #[cold]
+    fn build(&self, order: Order) -> Rows {
+        let stride = stride(self.arity);
+        match &self.rows {
+            Rows::Complete(sorted) => {
+                Rows::Complete(Sorted::new(reorder(sorted.cells(), self.arity, order), stride))
+            }
+            Rows::Growing(rows) => {
+                let cells: Vec<Cell> =
+                    rows.matching(&[]).iter().flat_map(|batch| batch.iter().copied()).collect();
+                let mut index = growing::new(stride, false);
+                index.advance(&reorder(&cells, self.arity, order));
+                Rows::Growing(index)
+            }
+            Rows::Computed => Rows::Computed,
+        }
+    }
+
+    /// Ends a round of a relation that started empty, and says whether any of `cells` were new.
+    pub fn advance(&mut self, cells: &[Cell]) -> bool {
+        if self.len == 0 {
+            *self = Self::new(self.arity, 0, Rows::Growing(growing::new(stride(self.arity), true)));
+        }
+        let Rows::Growing(rows) = &mut self.rows else { return false };
+        rows.advance(cells);
+        let recent = rows.recent();
+        self.len += recent.len() / stride(self.arity);
+        for_each_index(&mut self.indexes, |order, index| {
+            if let Rows::Growing(index) = index {
+                index.advance(&reorder(&recent, self.arity, order));
+            }
+        });
+        !recent.is_empty()
+    }
+
+    /// Makes a growing relation complete.
+    pub fn finish(&mut self) {
+        if let Rows::Growing(rows) = &mut self.rows {
+            *self = Self::complete(self.arity, rows.finish());
+        }
+    }
+
+    pub fn drop_indexes(&mut self) {
+        self.indexes.take();
+    }
+}
+
+fn for_each_index(first: &mut OnceCell<Box<Index>>, mut visit: impl FnMut(Order, &mut Rows)) {
+    let mut link = first;
+    while let Some(index) = link.get_mut() {
+        if let Some(rows) = index.rows.get_mut() {
+            visit(index.order, rows);
+        }
+        link = &mut index.next;
+    }
+}
+
+/// A sorted copy of rows, with their columns in another order.
+fn reorder(cells: &[Cell], arity: usize, order: Order) -> Vec<Cell> {
+    if cells.is_empty() {
+        return Vec::new();
+    }
+    let (stride, columns) = (stride(arity), order.columns(arity));
+    let mut copy = vec![Cell::default(); cells.len()];
+    for (target, row) in copy.chunks_exact_mut(stride).zip(cells.chunks_exact(stride)) {
+        for (cell, &column) in target.iter_mut().zip(&columns) {
+            *cell = row[column];
+        }
+    }
+    sort_distinct(&mut copy, stride);
+    copy
+}
