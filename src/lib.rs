@@ -17,6 +17,7 @@ mod input;
 mod lang;
 mod library;
 mod llvm;
+mod output;
 mod report;
 mod text;
 mod workbench;

@@ -1,25 +1,38 @@
-//! The command line: one file per command.
+//! The command line: one file per command, whose `Args` also holds its help.
 
 mod analyze;
 mod apply;
 mod check;
+mod completions;
 mod diff;
 mod explain;
 mod facts;
+mod options;
 mod query;
 mod rules;
 mod run;
 mod test;
+mod worker;
 
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::Parser;
 
 use crate::error::ErrorKind;
+use crate::llvm;
+use crate::output::terminal;
+
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), llvm::version()));
 
 /// A declarative loop analyzer for LLVM IR
 #[derive(Parser)]
-#[command(name = "loopdl")]
+#[command(name = "loopdl", version = VERSION.as_str(), max_term_width = 100)]
+#[command(after_help = "Examples:
+  loopdl analyze kernel.c
+  loopdl query 'phi_kind(Phi, Loop, \"unknown\")' build/
+  loopdl analyze --help")]
 enum Command {
     Analyze(analyze::Args),
     Facts(facts::Args),
@@ -31,6 +44,9 @@ enum Command {
     Test(test::Args),
     Apply(apply::Args),
     Rules(rules::Args),
+    Completions(completions::Args),
+    #[command(hide = true)]
+    Worker(worker::Args),
 }
 
 /// Runs the command line. Not part of the library's interface.
@@ -46,13 +62,14 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(args),
         Command::Apply(args) => apply::run(args),
         Command::Rules(args) => rules::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Worker(args) => worker::run(args),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::from(if matches!(error.kind(), ErrorKind::Usage | ErrorKind::Rules) {
-            2
-        } else {
-            1
-        })
+        terminal::print_error(&error);
+        match error.kind() {
+            ErrorKind::Usage | ErrorKind::Rules => ExitCode::from(2),
+            ErrorKind::Input | ErrorKind::Output => ExitCode::FAILURE,
+        }
     })
 }

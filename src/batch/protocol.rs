@@ -1,0 +1,112 @@
+//! What passes between the main process and a worker, and the worker's side of it.
+//!
+//! A worker's standard input is a socket. Over it go frames, each a length and that many
+//! bytes: the setup, the task, and then a request and its answer for each module.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::io::{self, BufReader, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use serde::{Deserialize, Serialize};
+
+use super::{BatchOptions, Job, Limits, Task};
+use crate::error::{Error, Result};
+use crate::input::{Input, LoadOptions};
+use crate::output::cleanup;
+
+/// What each worker is told first.
+pub struct Setup {
+    pub task_name: &'static str,
+    pub limits: Limits,
+    pub frame: Vec<u8>,
+}
+
+impl Setup {
+    pub fn new<T: Task>(task: &T, options: &BatchOptions) -> Result<Self> {
+        let frame = encode(&(options.limits, &options.load, task))?;
+        Ok(Self { task_name: T::NAME, limits: options.limits, frame })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Request<'a> {
+    pub index: usize,
+    pub input: Cow<'a, Input>,
+}
+
+/// Precedes a frame with the task's output, which is empty after an error.
+#[derive(Serialize, Deserialize)]
+pub struct Status {
+    pub error: Option<Error>,
+    pub function_is_missing: bool,
+}
+
+pub fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_stdvec(value).map_err(broken)
+}
+
+pub fn decode<'a, T: Deserialize<'a>>(frame: &'a [u8]) -> Result<T> {
+    postcard::from_bytes(frame).map_err(broken)
+}
+
+fn broken(cause: impl std::fmt::Display) -> Error {
+    Error::output(format!("cannot talk to a worker process: {cause}"))
+}
+
+/// Sends frames in one write, so that their reader wakes once.
+pub fn write_frames(mut to: impl Write, frames: &[&[u8]]) -> io::Result<()> {
+    let mut bytes = Vec::with_capacity(frames.iter().map(|frame| 8 + frame.len()).sum());
+    for frame in frames {
+        bytes.extend((frame.len() as u64).to_le_bytes());
+        bytes.extend_from_slice(frame);
+    }
+    to.write_all(&bytes)
+}
+
+pub fn read_frame(from: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 8];
+    from.read_exact(&mut length)?;
+    let mut frame = vec![0; u64::from_le_bytes(length) as usize];
+    from.read_exact(&mut frame)?;
+    Ok(frame)
+}
+
+/// Works as a worker until the main process hangs up.
+pub fn serve<T: Task>() -> Result<()> {
+    // Even a main process that is killed outright takes its workers with it.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
+    cleanup::survive_file_size_limit();
+
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned().map_err(broken)?);
+    let mut requests = BufReader::new(&socket);
+    let (limits, options, task): (Limits, LoadOptions, T) =
+        decode(&read_frame(&mut requests).map_err(broken)?)?;
+    lower_limit(Resource::Data, limits.max_memory.saturating_mul(1 << 20));
+    lower_limit(Resource::Core, 0);
+
+    let mut work = task.start();
+    while let Ok(request) = read_frame(&mut requests) {
+        let Request { index, input } = decode(&request)?;
+        drop(request);
+        let job =
+            Job { index, input: &input, options: &options, function_is_missing: Cell::new(false) };
+        let outcome = work.as_mut().map_err(|error| error.clone()).and_then(|work| work(&job));
+        let (output, error) = match outcome {
+            Ok(output) => (encode(&output)?, None),
+            Err(error) => (Vec::new(), Some(error)),
+        };
+        let status = Status { error, function_is_missing: job.function_is_missing.get() };
+        write_frames(&socket, &[&encode(&status)?, &output]).map_err(broken)?;
+    }
+    Ok(())
+}
+
+fn lower_limit(resource: Resource, limit: u64) {
+    let Rlimit { current, maximum } = getrlimit(resource);
+    let current = Some(current.map_or(limit, |current| current.min(limit)));
+    let _ = setrlimit(resource, Rlimit { current, maximum });
+}

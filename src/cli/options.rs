@@ -1,0 +1,46 @@
+//! The options that several commands share, beside `BatchOptions` and `LoadOptions`.
+
+use std::path::{Path, PathBuf};
+
+use crate::analysis::{Engine, Settings};
+use crate::error::Result;
+use crate::lang::Program;
+use crate::library;
+
+/// The help for `INPUT...`.
+pub const INPUTS: &str = "IR text or bitcode, objects, archives, C and C++ sources, \
+    compile_commands.json, fact dumps, folders, a file that lists paths, or - for standard input";
+
+#[derive(clap::Args)]
+pub struct RuleOptions {
+    /// An edited copy of the rules, to use in place of the built-in ones
+    #[arg(long, value_name = "DIR")]
+    pub rules: Option<PathBuf>,
+}
+
+impl RuleOptions {
+    /// The library, with a user's program if there is one.
+    pub fn load(&self, program: Option<&Path>) -> Result<Program> {
+        library::load(self.rules.as_deref(), program)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct EngineOptions {
+    /// The evaluator that runs the rules
+    #[arg(long, value_enum, default_value_t)]
+    pub engine: Engine,
+    /// Print each rule's time and rows to standard error
+    #[arg(long)]
+    pub profile: bool,
+    /// Give up on a module in which a relation has more rows than this
+    #[arg(long, value_name = "N", default_value_t = Settings::default().max_rows, help_heading = "Limits")]
+    pub max_rows: usize,
+}
+
+impl EngineOptions {
+    pub fn settings(&self) -> Settings {
+        let &Self { engine, profile, max_rows } = self;
+        Settings { engine, profile, max_rows, ..Settings::default() }
+    }
+}

@@ -1,0 +1,28 @@
+//! `loopdl worker`: the hidden command with which a batch starts its workers.
+
+use std::process::ExitCode;
+
+use crate::batch::{Task, serve};
+use crate::error::{Error, Result};
+
+/// Every kind of [`Task`].
+const TASKS: &[(&str, Serve)] = &[
+    // task::<super::query::QueryTask>(),
+];
+
+type Serve = fn() -> Result<()>;
+
+const fn task<T: Task>() -> (&'static str, Serve) {
+    (T::NAME, serve::<T>)
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    task: String,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let task = TASKS.iter().find(|(name, _)| *name == args.task);
+    let (_, serve) = task.ok_or_else(|| Error::usage(format!("no task `{}`", args.task)))?;
+    serve().map(|()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,325 @@
+//! Turns the paths on a command line into a list of modules, in a fixed order.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use object::{ReadCache, ReadRef};
+use rustc_hash::FxHashMap;
+use walkdir::WalkDir;
+
+use super::clang::Compilation;
+use super::container::{embedded_modules, format_of, members};
+use super::format::Format;
+use super::{Input, LoadOptions, Origin, name_of, unreadable};
+use crate::error::{Error, Result};
+use crate::output::files::STAGING_PREFIX;
+use crate::output::terminal::counted;
+use crate::{dump, text};
+
+#[derive(Default)]
+pub struct Found {
+    /// Paths that cannot be used are here too, and fail when loaded.
+    pub inputs: Vec<Input>,
+    /// The files in folders, and the members of archives, that hold no IR.
+    pub passed_over: usize,
+}
+
+/// Finds the modules in `paths`. A folder's walk leaves out `output`.
+pub fn discover(paths: &[PathBuf], options: &LoadOptions, output: Option<&Path>) -> Found {
+    let output = output.and_then(|output| fs::canonicalize(output).ok());
+    let mut search = Search { found: Found::default(), options, output };
+    for path in paths {
+        search.named(path, Place::CommandLine);
+    }
+    search.found
+}
+
+/// The one module at `path`, for a command that takes no more.
+pub fn single(path: &Path, options: &LoadOptions) -> Result<Input> {
+    match <[Input; 1]>::try_from(discover(&[path.to_owned()], options, None).inputs) {
+        Ok([input]) => Ok(input),
+        Err(inputs) => {
+            let message = format!("it holds {} modules, and this command takes one", inputs.len());
+            Err(Error::usage(message).about(name_of(path)))
+        }
+    }
+}
+
+/// How a file came to be looked at, which decides what it may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    CommandLine,
+    /// In a list of paths: anything but another list.
+    List,
+    /// In a folder: never compiled, and passed over unless it holds IR.
+    Folder,
+    /// In an archive: as in a folder, but never another archive.
+    Archive,
+}
+
+/// The bytes being searched: a file from some offset on, or a stream that was read whole.
+#[derive(Clone, Copy)]
+enum Storage<'a> {
+    File(&'a Path, u64),
+    Memory(&'a [u8]),
+}
+
+impl Storage<'_> {
+    fn origin(self, bytes: Range<u64>) -> Origin {
+        match self {
+            Self::File(path, start) => {
+                Origin::File { path: path.into(), bytes: start + bytes.start..start + bytes.end }
+            }
+            Self::Memory(all) => {
+                Origin::Memory(all[bytes.start as usize..bytes.end as usize].into())
+            }
+        }
+    }
+}
+
+struct Search<'a> {
+    found: Found,
+    options: &'a LoadOptions,
+    output: Option<PathBuf>,
+}
+
+impl Search<'_> {
+    fn add(&mut self, name: String, origin: Origin) {
+        self.found.inputs.push(Input { name, origin });
+    }
+
+    fn note_failure(&mut self, name: String, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.add(name, Origin::Unusable(error));
+        }
+    }
+
+    /// A path that the user gave, which must yield a module or an error.
+    fn named(&mut self, path: &Path, place: Place) {
+        let (before, passed_over) = (self.found.inputs.len(), self.found.passed_over);
+        let name = name_of(path);
+        let mut outcome = match fs::metadata(path) {
+            _ if path == "-" => self.stream(io::stdin(), path, place),
+            Ok(metadata) if metadata.is_dir() => {
+                self.folder(path);
+                Ok(())
+            }
+            Ok(metadata) if metadata.is_file() => self.file(path, &name, place),
+            Ok(_) => File::open(path).map_err(unreadable).and_then(|f| self.stream(f, path, place)),
+            Err(error) => Err(unreadable(error)),
+        };
+        if outcome.is_ok() && self.found.inputs.len() == before {
+            let files = counted(self.found.passed_over - passed_over, "file");
+            outcome = Err(Error::input(if path.is_dir() {
+                format!("no IR among its {files}; C and C++ sources are compiled only when named")
+            } else {
+                format!("no bitcode or source among its {files}; {HOW_TO_EMBED}")
+            }));
+        }
+        self.note_failure(name, outcome);
+    }
+
+    fn folder(&mut self, root: &Path) {
+        let mut last_dump = None;
+        let mut entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.unreadable_entry(root, error);
+                    continue;
+                }
+            };
+            let path = entry.path();
+            if entry.file_type().is_dir() {
+                if entry.depth() > 0 && self.is_output(path) {
+                    entries.skip_current_dir();
+                }
+            } else if dump::is_part(path) {
+                let folder = path.parent().unwrap_or(root);
+                let is_new = last_dump.as_deref() != Some(folder) && dump::is_first_part(path);
+                if is_new {
+                    self.found.inputs.push(Input::dump(folder));
+                    last_dump = Some(folder.to_owned());
+                }
+            } else if entry.file_type().is_file() {
+                let name = name_of(path);
+                let outcome = self.file(path, &name, Place::Folder);
+                self.note_failure(name, outcome);
+            } else {
+                self.found.passed_over += 1;
+            }
+        }
+    }
+
+    fn is_output(&self, folder: &Path) -> bool {
+        folder
+            .file_name()
+            .is_some_and(|name| name.as_bytes().starts_with(STAGING_PREFIX.as_bytes()))
+            || self.output.is_some() && fs::canonicalize(folder).ok() == self.output
+    }
+
+    /// A link that loops or dangles hides no module, unless it is named as one.
+    fn unreadable_entry(&mut self, root: &Path, error: walkdir::Error) {
+        let path = error.path().unwrap_or(root).to_owned();
+        let is_dead_link = path.is_symlink() && !path.exists();
+        match error.into_io_error() {
+            Some(error) if !is_dead_link || Format::of(b"", &path) == Format::Ir => {
+                self.add(name_of(&path), Origin::Unusable(unreadable(error)));
+            }
+            _ => self.found.passed_over += 1,
+        }
+    }
+
+    fn file(&mut self, path: &Path, name: &str, place: Place) -> Result<()> {
+        let data = ReadCache::new(File::open(path).map_err(unreadable)?);
+        self.contents(&data, Storage::File(path, 0), path, name, place)
+    }
+
+    /// Reads a pipe whole, since it can be read only once.
+    fn stream(&mut self, stream: impl Read, path: &Path, place: Place) -> Result<()> {
+        let mut bytes = Vec::new();
+        let limit = self.options.max_module_size.saturating_mul(1 << 20).saturating_add(1);
+        stream.take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
+        self.options.check_size(bytes.len() as u64)?;
+        self.contents(&bytes[..], Storage::Memory(&bytes), path, &name_of(path), place)
+    }
+
+    fn contents<'data>(
+        &mut self,
+        data: impl ReadRef<'data>,
+        storage: Storage<'_>,
+        path: &Path,
+        name: &str,
+        place: Place,
+    ) -> Result<()> {
+        let is_named = matches!(place, Place::CommandLine | Place::List);
+        let size = data.len().unwrap_or(0);
+        let whole = || {
+            self.options.check_size(size)?;
+            data.read_bytes_at(0, size).map_err(|()| Error::input("cannot read it to its end"))
+        };
+        match format_of(data, path)? {
+            Format::Ir => self.add(name.into(), storage.origin(0..size)),
+            Format::Object => self.object(embedded_modules(data), storage, name, is_named)?,
+            Format::Archive if place != Place::Archive => {
+                self.archive(data, storage, path, name)?
+            }
+            _ if !is_named => self.found.passed_over += 1,
+            Format::Source => self.add(name.into(), Origin::Source(Compilation::of_file(path))),
+            Format::CompilationDatabase => {
+                for (file, compilation) in Compilation::of_database(whole()?, path)? {
+                    match compilation {
+                        Some(compilation) => self.add(name_of(&file), Origin::Source(compilation)),
+                        None => self.found.passed_over += 1,
+                    }
+                }
+            }
+            Format::Archive | Format::Other => match listed_paths(whole()?, path) {
+                Some(paths) if place == Place::CommandLine => {
+                    paths.iter().for_each(|path| self.named(path, Place::List));
+                }
+                // LLVM's parser says what is wrong with it.
+                _ => self.add(name.into(), storage.origin(0..size)),
+            },
+        }
+        Ok(())
+    }
+
+    fn object(
+        &mut self,
+        modules: Result<Vec<Range<u64>>>,
+        storage: Storage<'_>,
+        name: &str,
+        is_named: bool,
+    ) -> Result<()> {
+        // Two bytes make a COFF header, so a file that nobody called an object may be none.
+        let is_object =
+            is_named || [".o", ".o)", ".obj", ".obj)"].iter().any(|e| name.ends_with(e));
+        let modules = if is_object { modules? } else { modules.unwrap_or_default() };
+        match &modules[..] {
+            [] if is_named => {
+                return Err(Error::input(format!(
+                    "an object file with no bitcode; {HOW_TO_EMBED}"
+                )));
+            }
+            [] => self.found.passed_over += 1,
+            [module] => self.add(name.into(), storage.origin(module.clone())),
+            _ => {
+                for (number, module) in (1..).zip(modules) {
+                    self.add(format!("{name}({number})"), storage.origin(module));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn archive<'data>(
+        &mut self,
+        data: impl ReadRef<'data>,
+        storage: Storage<'_>,
+        path: &Path,
+        name: &str,
+    ) -> Result<()> {
+        let mut copies = FxHashMap::default();
+        for member in members(data)? {
+            let copy = *copies.entry(member.name).and_modify(|copy| *copy += 1).or_insert(1);
+            let name = match copy {
+                1 => format!("{name}({})", name_of(member.name)),
+                _ => format!("{name}({})#{copy}", name_of(member.name)),
+            };
+            let outcome = match member.bytes {
+                Some(bytes) if data.len().is_ok_and(|size| bytes.end > size) => {
+                    Err(Error::input("the archive ends within this member"))
+                }
+                Some(bytes) => self.member(storage, bytes, member.name, &name),
+                None => self.file(&path.with_file_name(member.name), &name, Place::Archive),
+            };
+            self.note_failure(name, outcome);
+        }
+        Ok(())
+    }
+
+    fn member(
+        &mut self,
+        archive: Storage<'_>,
+        bytes: Range<u64>,
+        path: &Path,
+        name: &str,
+    ) -> Result<()> {
+        match archive {
+            Storage::File(archive, _) => {
+                // A cache of its own keeps memory from growing with the archive.
+                let cache = ReadCache::new(File::open(archive).map_err(unreadable)?);
+                let data = cache.range(bytes.start, bytes.end - bytes.start);
+                self.contents(data, Storage::File(archive, bytes.start), path, name, Place::Archive)
+            }
+            Storage::Memory(archive) => {
+                let data = &archive[bytes.start as usize..bytes.end as usize];
+                self.contents(data, Storage::Memory(data), path, name, Place::Archive)
+            }
+        }
+    }
+}
+
+const HOW_TO_EMBED: &str = "compile with -flto or -fembed-bitcode";
+
+/// The paths in a list, one to a line or ended by NULs. Text is a list if it names a file.
+fn listed_paths(bytes: &[u8], list: &Path) -> Option<Vec<PathBuf>> {
+    let text = text::normalize(bytes).ok()?;
+    let separator = if text.contains(&0) { 0 } else { b'\n' };
+    let lines = text.split(|&byte| byte == separator).filter(|line| !line.trim_ascii().is_empty());
+    let locate = |line: &[u8]| {
+        let path = Path::new(OsStr::from_bytes(line));
+        let beside = list.parent().unwrap_or(list).join(path);
+        if !path.exists() && beside.exists() { beside } else { path.to_owned() }
+    };
+    // A line such as `.` or `//` in some other text must not start a walk.
+    let names_file =
+        |line: &[u8]| line.iter().any(u8::is_ascii_alphanumeric) && locate(line).exists();
+    lines.clone().take(8).any(names_file).then(|| lines.map(locate).collect())
+}

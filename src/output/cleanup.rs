@@ -1,0 +1,59 @@
+//! Ends the process early without leaving a worker or an unfinished file behind.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+
+use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpid};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+
+/// What an early end must take with it.
+pub struct Leftovers {
+    /// Each leads a process group of its own.
+    pub workers: Vec<Pid>,
+    pub folders: Vec<PathBuf>,
+}
+
+static LEFTOVERS: Mutex<Leftovers> =
+    Mutex::new(Leftovers { workers: Vec::new(), folders: Vec::new() });
+
+/// Locks the list. An interrupt waits for the lock, so what is done under it is done whole.
+pub fn leftovers() -> MutexGuard<'static, Leftovers> {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        survive_file_size_limit();
+        let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) else { return };
+        std::thread::spawn(move || {
+            if let Some(signal) = signals.forever().next() {
+                let _held_to_the_end = sweep();
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        });
+    });
+    LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Turns `ulimit -f` from a fatal signal into a failed write, like a full disk.
+pub fn survive_file_size_limit() {
+    let _ = signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)));
+}
+
+/// Ends the process with success, because nobody reads its output any more.
+pub fn exit_quietly() -> ! {
+    let _held_to_the_end = sweep();
+    std::process::exit(0)
+}
+
+fn sweep() -> MutexGuard<'static, Leftovers> {
+    let leftovers = LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner);
+    for &worker in &leftovers.workers {
+        let _ = kill_process_group(worker, Signal::KILL);
+        let _ = waitpid(Some(worker), WaitOptions::empty());
+    }
+    for folder in &leftovers.folders {
+        let _ = fs::remove_dir_all(folder);
+    }
+    leftovers
+}

@@ -1,0 +1,115 @@
+//! Standard output and standard error.
+//!
+//! Styles are always written, and dropped here for a pipe or under `NO_COLOR`. Text from an
+//! input must pass through [`printable`] or [`paint`], so that it cannot command a terminal.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write as _};
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::cleanup;
+use crate::error::{Error, ErrorKind, Result};
+
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const NAME: Style = AnsiColor::Cyan.on_default();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+
+/// Whether a character could command a terminal, end a row or reorder the text around it.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes control characters as LLVM does in a name: `\1B`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    if is_plain_ascii || !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_unprintable(character) {
+            escape_bytes(character.encode_utf8(&mut [0; 4]).as_bytes(), &mut escaped);
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
+}
+
+/// [`printable`], for a path or a name that need not be UTF-8.
+pub fn printable_bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(&printable(chunk.valid()));
+        escape_bytes(chunk.invalid(), &mut text);
+    }
+    text
+}
+
+/// [`printable`], keeping the line ends.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(|line| printable(&line.replace('\t', " ")).into_owned() + "\n").collect()
+}
+
+fn escape_bytes(bytes: &[u8], out: &mut String) {
+    for byte in bytes {
+        let _ = write!(out, "\\{byte:02X}");
+    }
+}
+
+/// Printable text in a style. A width in the format string pads the text alone.
+pub fn paint(style: Style, text: &str) -> impl fmt::Display {
+    struct Painted<'a>(Style, Cow<'a, str>);
+    impl fmt::Display for Painted<'_> {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "{}", self.0.render())?;
+            f.pad(&self.1)?;
+            write!(f, "{}", self.0.render_reset())
+        }
+    }
+    Painted(style, printable(text))
+}
+
+/// `1 loop`, `2 loops`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Writes styled text to standard output. A closed pipe ends the process quietly.
+pub fn print(text: &str) -> Result<()> {
+    if anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never {
+        return print_bytes(text.as_bytes());
+    }
+    // Stripping first makes one write of what would be one for each line.
+    print_bytes(anstream::adapter::strip_str(text).collect::<String>().as_bytes())
+}
+
+/// Writes to standard output exactly these bytes. A closed pipe ends the process quietly.
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => cleanup::exit_quietly(),
+        written => written
+            .map_err(|error| Error::output(format!("cannot write to standard output: {error}"))),
+    }
+}
+
+/// Writes styled text to standard error, whose failure there is nowhere to report.
+pub fn eprint(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn print_error(error: &Error) {
+    let message = error.to_string();
+    // The rule checker styles its own diagnostics.
+    let message = match error.kind() {
+        ErrorKind::Rules => format!("{}\n", message.trim_end()),
+        _ => printable_lines(&message),
+    };
+    eprint(&format!("{} {message}", paint(BAD.bold(), "error:")));
+}
