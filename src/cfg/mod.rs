@@ -1,29 +1,81 @@
 //! Dominators, loops and reachability, on plain graphs.
+//!
+//! A graph may hold many functions, each with its own entry. Nothing here recurses.
+
+mod dominators;
+mod graph;
+mod loops;
+mod reach;
+#[cfg(test)]
+mod tests;
+
+use std::cell::OnceCell;
+
+pub use dominators::Dominators;
+pub use graph::Graph;
+pub use loops::LoopForest;
+use reach::Reachability;
+
+/// Stands for no block in a table of blocks.
+const NONE: u32 = u32::MAX;
+
+fn some(block: u32) -> Option<u32> {
+    (block != NONE).then_some(block)
+}
 
 /// Answers path questions about the blocks of a whole module, numbered from 0.
-pub struct Paths {}
+/// Every list of blocks is sorted.
+pub struct Paths {
+    graph: Graph,
+    dominators: OnceCell<Dominators>,
+    reachability: OnceCell<Reachability>,
+}
 
 impl Paths {
     /// `edges` holds each block's in successor order. The analyses run on first use.
-    pub fn new(_blocks: usize, _entries: &[u32], _edges: &[(u32, u32)]) -> Self {
-        todo!()
+    pub fn new(blocks: usize, entries: &[u32], edges: &[(u32, u32)]) -> Self {
+        let graph = Graph::new(blocks, entries, edges);
+        Self { graph, dominators: OnceCell::new(), reachability: OnceCell::new() }
     }
-    pub fn dominates(&self, _above: u32, _below: u32) -> bool {
-        todo!()
+
+    fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| Dominators::new(&self.graph))
     }
-    pub fn dominators_of(&self, _below: u32) -> Vec<u32> {
-        todo!()
+
+    fn reachability(&self) -> &Reachability {
+        self.reachability.get_or_init(|| Reachability::new(&self.graph))
     }
-    pub fn dominated_by(&self, _above: u32) -> Vec<u32> {
-        todo!()
+
+    /// Holds of reachable blocks only, each of which dominates itself.
+    pub fn dominates(&self, above: u32, below: u32) -> bool {
+        self.dominators().dominates(above, below)
     }
-    pub fn reaches(&self, _from: u32, _to: u32) -> bool {
-        todo!()
+
+    pub fn dominators_of(&self, below: u32) -> Vec<u32> {
+        let dominators = self.dominators();
+        let first = dominators.is_reachable(below).then_some(below);
+        sorted(std::iter::successors(first, |&block| dominators.immediate(block)).collect())
     }
-    pub fn reached_from(&self, _from: u32) -> Vec<u32> {
-        todo!()
+
+    pub fn dominated_by(&self, above: u32) -> Vec<u32> {
+        sorted(self.dominators().subtree(above).to_vec())
     }
-    pub fn reaching(&self, _to: u32) -> Vec<u32> {
-        todo!()
+
+    /// Whether there is a path of zero or more edges.
+    pub fn reaches(&self, from: u32, to: u32) -> bool {
+        self.reachability().reaches(from, to)
     }
+
+    pub fn reached_from(&self, from: u32) -> Vec<u32> {
+        sorted(self.graph.successors.closure(from))
+    }
+
+    pub fn reaching(&self, to: u32) -> Vec<u32> {
+        sorted(self.graph.predecessors.closure(to))
+    }
+}
+
+fn sorted(mut blocks: Vec<u32>) -> Vec<u32> {
+    blocks.sort_unstable();
+    blocks
 }

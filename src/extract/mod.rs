@@ -1,8 +1,27 @@
 //! Turns IR into the facts of `rules/schema.dl`.
+//!
+//! Entities are numbered in layout order: the globals, then for each function its arguments,
+//! blocks and instructions, and the constants that it is the first to use. Rows are added in
+//! the same order, so that the tables come out sorted.
+
+mod constants;
+mod control;
+mod functions;
+mod instructions;
+mod tables;
+mod text;
+mod types;
+mod words;
+
+use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::facts::Facts;
-use crate::llvm::Module;
+use crate::facts::{Cell, Facts, Name, Symbols};
+use crate::llvm::{Function, Module, Value};
+use control::ControlFlow;
+use tables::{Fact, Tables};
+use types::Types;
+use words::Words;
 
 /// What to extract.
 pub struct Request<'a> {
@@ -14,6 +33,97 @@ pub struct Request<'a> {
     pub max_loop_depth: usize,
 }
 
-pub fn extract(_module: &Module, _request: &Request<'_>) -> Result<Facts> {
-    todo!()
+pub fn extract(module: &Module, request: &Request<'_>) -> Result<Facts> {
+    Ok(extract_with_values(module, request)?.0)
+}
+
+/// The facts, and the value that each entity stands for.
+pub fn extract_with_values<'m>(
+    module: &'m Module,
+    request: &Request<'_>,
+) -> Result<(Facts, Vec<Value<'m>>)> {
+    let mut extractor = Extractor::new(module, request.relations);
+    let mut functions = extractor.add_globals();
+    if let Some(wanted) = request.function {
+        functions.retain(|&(function, cell)| {
+            let mut spelling = String::new();
+            extractor.symbols.write_spelling(cell, &mut spelling);
+            spelling[1..] == *wanted || function.value().name() == wanted.as_bytes()
+        });
+    }
+    for &(function, cell) in &functions {
+        extractor.add_function(function, cell);
+    }
+    extractor.add_loops(request.max_loop_depth)?;
+    extractor.add_instruction_texts(&functions, request.function.is_none());
+    let Extractor { symbols, tables, values, .. } = extractor;
+    Ok((Facts { symbols, tables: tables.into_named().collect() }, values))
+}
+
+/// A defined function and its entity.
+type Defined<'m> = (Function<'m>, Cell);
+
+struct Extractor<'m> {
+    module: &'m Module,
+    symbols: Symbols,
+    tables: Tables,
+    /// The value of each entity.
+    values: Vec<Value<'m>>,
+    /// The arguments, blocks and results of the function at hand.
+    locals: FxHashMap<Value<'m>, Cell>,
+    /// The globals, and the other constants met so far.
+    constants: FxHashMap<Value<'m>, Cell>,
+    /// Constants that LLVM prints alike are one entity, since a dump could not tell them apart.
+    printed_constants: FxHashMap<String, Cell>,
+    types: Types<'m>,
+    words: Words<'m>,
+    control: ControlFlow,
+    /// Where a name is spelled before it is stored.
+    spelling: String,
+}
+
+impl<'m> Extractor<'m> {
+    fn new(module: &'m Module, relations: &[String]) -> Self {
+        let mut symbols = Symbols::default();
+        Self {
+            module,
+            words: Words::new(&mut symbols),
+            symbols,
+            tables: Tables::new(relations),
+            values: Vec::new(),
+            locals: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            printed_constants: FxHashMap::default(),
+            types: Types::default(),
+            control: ControlFlow::default(),
+            spelling: String::new(),
+        }
+    }
+
+    fn add_entity(&mut self, value: Value<'m>, function: Option<Cell>, name: Name<'_>) -> Cell {
+        self.values.push(value);
+        self.symbols.add_entity(function, name)
+    }
+
+    /// The entity of an operand. Metadata has none.
+    #[inline]
+    fn operand(&mut self, value: Value<'m>) -> Option<Cell> {
+        match self.locals.get(&value).or_else(|| self.constants.get(&value)) {
+            Some(&cell) => Some(cell),
+            None => self.add_constant(value),
+        }
+    }
+
+    #[inline]
+    fn number(&mut self, number: impl Into<i64>) -> Cell {
+        self.symbols.number(number.into())
+    }
+
+    /// Adds a row that ends in a word. It hashes the word, so it is not for every instruction.
+    fn add_word(&mut self, fact: Fact, subject: Cell, word: &str) {
+        if self.tables.wants(fact) {
+            let word = self.symbols.text(word);
+            self.tables.add(fact, [subject, word]);
+        }
+    }
 }

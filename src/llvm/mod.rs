@@ -1,23 +1,70 @@
 //! A thin wrapper over LLVM's C API. All `unsafe` lives here.
+//!
+//! A handle is a `Copy` pointer that borrows its [`Module`], and nothing that a handle can
+//! name is freed while the module is borrowed. So every handle is *live*, which is what most
+//! safety comments rely on. inkwell's typed values are not used, because they panic on
+//! tokens, metadata and target types.
 #![allow(unsafe_code)]
 
-use crate::error::Result;
+mod attributes;
+mod function;
+mod inst;
+mod load;
+mod module;
+mod names;
+mod opcode;
+mod ty;
+mod value;
 
-/// A verified module, with a context of its own.
-pub struct Module {}
+use std::ffi::{CStr, c_char};
 
-impl Module {
-    /// Reads and verifies text or bitcode, told apart by content. Errors do not name the file.
-    pub fn parse(_bytes: &[u8], _name: &str) -> Result<Self> {
-        todo!()
-    }
-    /// Runs a pipeline in `opt`'s syntax, on `optnone` functions too.
-    pub fn run_passes(&mut self, _pipeline: &str) -> Result<()> {
-        todo!()
-    }
-}
+use inkwell::llvm_sys as sys;
+
+pub use attributes::{Attribute, EffectReader};
+pub use function::{Block, Function};
+pub use inst::{FLAGS, Inst, Location};
+pub use module::Module;
+pub use names::{printable, write_name};
+pub use opcode::Opcode;
+pub use ty::{FixedType, Type, TypeKind};
+pub use value::{Value, ValueKind};
 
 /// The version of the LLVM in use, such as `22.1.8`.
 pub fn version() -> String {
-    todo!()
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    format!("{major}.{minor}.{patch}")
+}
+
+/// Copies and frees a string that LLVM allocated.
+///
+/// # Safety
+/// `message` is null, or a message that the caller owns.
+unsafe fn take_message(message: *mut c_char) -> Vec<u8> {
+    if message.is_null() {
+        return Vec::new();
+    }
+    // SAFETY: a message ends in NUL, and is not used after it is freed.
+    unsafe {
+        let bytes = CStr::from_ptr(message).to_bytes().to_vec();
+        sys::core::LLVMDisposeMessage(message);
+        bytes
+    }
+}
+
+/// Views a string that LLVM keeps.
+///
+/// # Safety
+/// `start` is null, or points to `length` bytes that stay unchanged for `'a`.
+unsafe fn borrow_bytes<'a>(start: *const c_char, length: usize) -> &'a [u8] {
+    // SAFETY: the caller's promise.
+    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } }
+}
+
+/// Walks one of LLVM's linked lists.
+fn linked<T>(
+    first: *mut T,
+    next: impl Fn(*mut T) -> *mut T + Clone,
+) -> impl Iterator<Item = *mut T> + Clone {
+    let present = |node: *mut T| (!node.is_null()).then_some(node);
+    std::iter::successors(present(first), move |&node| present(next(node)))
 }

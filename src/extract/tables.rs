@@ -1,0 +1,113 @@
+//! The tables being filled, one for each relation that was asked for.
+
+use crate::facts::{Cell, Table};
+
+macro_rules! relations {
+    ($($variant:ident $name:literal $arity:literal,)*) => {
+        /// A stored relation of `rules/schema.dl`, which says what each means.
+        #[derive(Clone, Copy)]
+        pub enum Fact { $($variant,)* }
+
+        /// The name and arity of each [`Fact`].
+        pub const RELATIONS: &[(&str, usize)] = &[$(($name, $arity),)*];
+    };
+}
+
+relations! {
+    Function "function" 1,
+    FunctionAttribute "function_attribute" 2,
+    Argument "argument" 3,
+    ArgumentAttribute "argument_attribute" 2,
+    Global "global" 2,
+    Block "block" 2,
+    Entry "entry" 2,
+    Edge "edge" 3,
+    Terminator "terminator" 2,
+    BranchCondition "branch_condition" 2,
+    SwitchCondition "switch_condition" 2,
+    SwitchCase "switch_case" 3,
+    ReversePostorder "reverse_postorder" 2,
+    ImmediateDominator "immediate_dominator" 2,
+    Loop "loop" 1,
+    ParentLoop "parent_loop" 2,
+    InnermostLoop "innermost_loop" 2,
+    InLoop "in_loop" 2,
+    Depth "depth" 2,
+    LoopProperty "loop_property" 2,
+    Instruction "instruction" 3,
+    Opcode "opcode" 2,
+    Operand "operand" 3,
+    Phi "phi" 2,
+    Incoming "incoming" 4,
+    Binary "binary" 4,
+    Cast "cast" 3,
+    ICmp "icmp" 4,
+    FCmp "fcmp" 4,
+    Select "select" 4,
+    Flag "flag" 2,
+    Gep "gep" 3,
+    GepIndex "gep_index" 4,
+    Load "load" 2,
+    Store "store" 3,
+    Call "call" 2,
+    Intrinsic "intrinsic" 2,
+    Effect "effect" 2,
+    ValueType "value_type" 2,
+    TypeKind "type_kind" 2,
+    TypeWidth "type_width" 2,
+    TypeSize "type_size" 3,
+    Constant "constant" 2,
+    Integer "integer" 2,
+    SmallInteger "small_integer" 2,
+    GlobalOffset "global_offset" 3,
+    Location "location" 4,
+    InstructionText "instruction_text" 2,
+}
+
+pub struct Tables([Option<Table>; RELATIONS.len()]);
+
+impl Tables {
+    pub fn new(wanted: &[String]) -> Self {
+        Self(std::array::from_fn(|index| {
+            let (name, arity) = RELATIONS[index];
+            wanted.iter().any(|wanted| wanted == name).then(|| Table::new(arity))
+        }))
+    }
+
+    #[inline]
+    pub fn wants(&self, fact: Fact) -> bool {
+        self.0[fact as usize].is_some()
+    }
+
+    pub fn wants_any(&self, facts: &[Fact]) -> bool {
+        facts.iter().any(|&fact| self.wants(fact))
+    }
+
+    /// Adds a row, if its relation is wanted.
+    #[inline]
+    pub fn add<const ARITY: usize>(&mut self, fact: Fact, row: [Cell; ARITY]) {
+        if let Some(table) = &mut self.0[fact as usize] {
+            table.push(&row);
+        }
+    }
+
+    pub fn into_named(self) -> impl Iterator<Item = (String, Table)> {
+        (RELATIONS.iter().zip(self.0)).filter_map(|(&(name, _), table)| Some((name.into(), table?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_schema_declares_exactly_these_relations() {
+        let declarations = include_str!("../../rules/schema.dl").lines();
+        let declared: BTreeSet<(&str, usize)> = declarations
+            .filter_map(|line| line.strip_prefix(".decl ")?.split_once('('))
+            .map(|(name, columns)| (name, columns.split(',').count()))
+            .collect();
+        let computed = [("dominates", 2), ("reaches", 2)];
+        assert_eq!(declared, super::RELATIONS.iter().copied().chain(computed).collect());
+    }
+}

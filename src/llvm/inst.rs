@@ -1,0 +1,231 @@
+//! Reads instructions.
+
+use super::sys::core::*;
+use super::sys::debuginfo::*;
+use super::sys::prelude::{LLVMMetadataRef, LLVMValueRef};
+use super::sys::{self, LLVMAtomicOrdering};
+use super::{Block, Opcode, Value, borrow_bytes, printable};
+
+/// The words for the bits of [`Inst::flags`], lowest first.
+pub const FLAGS: [&str; 17] = [
+    "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", // as in `LLVMFastMathFlags`
+    "nsw", "nuw", "exact", "disjoint", "nneg", "samesign", "inbounds", "nusw", "volatile",
+    "atomic",
+];
+const NSW: u32 = 1 << 7;
+const NUW: u32 = 1 << 8;
+const EXACT: u32 = 1 << 9;
+const DISJOINT: u32 = 1 << 10;
+const NNEG: u32 = 1 << 11;
+const SAMESIGN: u32 = 1 << 12;
+const INBOUNDS: u32 = 1 << 13;
+const NUSW: u32 = 1 << 14;
+const VOLATILE: u32 = 1 << 15;
+const ATOMIC: u32 = 1 << 16;
+
+const INTEGER_PREDICATES: [&str; 10] =
+    ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"];
+const FLOAT_PREDICATES: [&str; 16] = [
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult",
+    "ule", "une", "true",
+];
+
+/// An instruction. It carries its opcode, which guards the calls that need a certain one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Inst<'m> {
+    value: Value<'m>,
+    opcode: Opcode,
+}
+
+/// An instruction's place in the source.
+#[derive(Clone, Copy)]
+pub struct Location<'m> {
+    pub directory: &'m [u8],
+    pub file: &'m [u8],
+    pub line: u32,
+    pub column: u32,
+}
+
+impl<'m> Value<'m> {
+    pub fn as_inst(self) -> Option<Inst<'m>> {
+        // SAFETY: the value is live.
+        (!unsafe { LLVMIsAInstruction(self.raw()) }.is_null()).then(|| Inst::new(self.raw()))
+    }
+}
+
+impl<'m> Inst<'m> {
+    /// `raw` must be an instruction.
+    pub(super) fn new(raw: LLVMValueRef) -> Self {
+        let value = Value::new(raw);
+        // SAFETY: the value is a live instruction.
+        Self { value, opcode: Opcode::from_raw(unsafe { LLVMGetInstructionOpcode(raw) }) }
+    }
+
+    pub(super) fn raw(self) -> LLVMValueRef {
+        self.value.raw()
+    }
+
+    pub fn value(self) -> Value<'m> {
+        self.value
+    }
+
+    pub fn opcode(self) -> Opcode {
+        self.opcode
+    }
+
+    /// The operands by LLVM's slot. A conditional branch's operand 1 is its *false* target.
+    pub fn operands(self) -> impl ExactSizeIterator<Item = Value<'m>> + Clone {
+        // SAFETY: the instruction is live.
+        let count = unsafe { LLVMGetNumOperands(self.raw()) } as u32;
+        // SAFETY: the slot is in range, since nothing here takes operands away.
+        (0..count).map(move |slot| Value::new(unsafe { LLVMGetOperand(self.raw(), slot) }))
+    }
+
+    /// The blocks that a phi's operands come from, slot by slot. Other instructions have none.
+    pub fn incoming_blocks(self) -> impl ExactSizeIterator<Item = Block<'m>> + Clone {
+        let count = if self.opcode == Opcode::Phi { self.operands().len() as u32 } else { 0 };
+        // SAFETY: the instruction is a live phi, and the slot is in range.
+        (0..count).map(move |slot| Block::new(unsafe { LLVMGetIncomingBlock(self.raw(), slot) }))
+    }
+
+    /// A terminator's targets, the true one or the default first. Other instructions have none.
+    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'m>> + Clone {
+        let is_terminator = self.opcode.is_terminator();
+        // SAFETY: the instruction is a live terminator.
+        let count = if is_terminator { unsafe { LLVMGetNumSuccessors(self.raw()) } } else { 0 };
+        // SAFETY: as above, and the slot is in range.
+        (0..count).map(move |slot| Block::new(unsafe { LLVMGetSuccessor(self.raw(), slot) }))
+    }
+
+    /// A switch's constants, for successors 1 and up. They are not operands.
+    pub fn switch_cases(self) -> impl Iterator<Item = Value<'m>> {
+        let count = if self.opcode == Opcode::Switch { self.successors().len() as u32 } else { 0 };
+        // SAFETY: the instruction is a live switch, and the slot is that of a case.
+        (1..count).map(move |slot| Value::new(unsafe { LLVMGetSwitchCaseValue(self.raw(), slot) }))
+    }
+
+    /// What a `call`, `invoke` or `callbr` calls.
+    pub fn callee(self) -> Option<Value<'m>> {
+        // SAFETY: the instruction is a live call.
+        self.opcode.is_call().then(|| Value::new(unsafe { LLVMGetCalledValue(self.raw()) }))
+    }
+
+    /// A comparison's predicate: a number below 64 that tells it from all others, and its word.
+    pub fn predicate(self) -> Option<(usize, &'static str)> {
+        match self.opcode {
+            Opcode::ICmp => {
+                // SAFETY: the instruction is a live `icmp`.
+                let number = unsafe { LLVMGetICmpPredicate(self.raw()) } as usize;
+                Some((
+                    number,
+                    INTEGER_PREDICATES[number - sys::LLVMIntPredicate::LLVMIntEQ as usize],
+                ))
+            }
+            Opcode::FCmp => {
+                // SAFETY: the instruction is a live `fcmp`.
+                let number = unsafe { LLVMGetFCmpPredicate(self.raw()) } as usize;
+                Some((number, FLOAT_PREDICATES[number]))
+            }
+            _ => None,
+        }
+    }
+
+    /// A bit for each of [`FLAGS`] that the instruction has.
+    pub fn flags(self) -> u32 {
+        use Opcode::*;
+        let raw = self.raw();
+        let bit = |flag: u32, is_set: i32| if is_set != 0 { flag } else { 0 };
+        // SAFETY: the instruction is live, and is asked only for the flags of its opcode.
+        unsafe {
+            match self.opcode {
+                Add | Sub | Mul | Shl | Trunc => {
+                    bit(NSW, LLVMGetNSW(raw)) | bit(NUW, LLVMGetNUW(raw))
+                }
+                UDiv | SDiv | LShr | AShr => bit(EXACT, LLVMGetExact(raw)),
+                Or => bit(DISJOINT, LLVMGetIsDisjoint(raw)),
+                ZExt | UIToFP => bit(NNEG, LLVMGetNNeg(raw)),
+                ICmp => bit(SAMESIGN, LLVMGetICmpSameSign(raw)),
+                GetElementPtr => {
+                    let has = |flag| (LLVMGEPGetNoWrapFlags(raw) & flag) as i32;
+                    bit(INBOUNDS, has(sys::LLVMGEPFlagInBounds))
+                        | bit(NUSW, has(sys::LLVMGEPFlagNUSW))
+                        | bit(NUW, has(sys::LLVMGEPFlagNUW))
+                }
+                Load | Store => {
+                    let plain = LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic;
+                    bit(VOLATILE, LLVMGetVolatile(raw))
+                        | bit(ATOMIC, (LLVMGetOrdering(raw) != plain).into())
+                }
+                CmpXchg | AtomicRmw => ATOMIC | bit(VOLATILE, LLVMGetVolatile(raw)),
+                Fence => ATOMIC,
+                _ if LLVMCanValueUseFastMathFlags(raw) != 0 => {
+                    LLVMGetFastMathFlags(raw) & sys::LLVMFastMathAll
+                }
+                _ => 0,
+            }
+        }
+    }
+
+    pub(super) fn debug_location(self) -> LLVMMetadataRef {
+        // SAFETY: the instruction is live.
+        unsafe { LLVMInstructionGetDebugLoc(self.raw()) }
+    }
+
+    pub fn location(self) -> Option<Location<'m>> {
+        let location = self.debug_location();
+        // SAFETY: the location is live, and its file's name lasts as long as the context.
+        (!location.is_null()).then(|| unsafe {
+            let (mut directory_length, mut file_length) = (0, 0);
+            let directory = LLVMGetDebugLocDirectory(self.raw(), &mut directory_length);
+            let file = LLVMGetDebugLocFilename(self.raw(), &mut file_length);
+            Location {
+                directory: borrow_bytes(directory, directory_length as usize),
+                file: borrow_bytes(file, file_length as usize),
+                line: LLVMDILocationGetLine(location),
+                column: LLVMDILocationGetColumn(location),
+            }
+        })
+    }
+
+    pub(super) fn metadata_kind(self, name: &str) -> u32 {
+        // SAFETY: the instruction is live, and the name's length is given.
+        unsafe {
+            let context = LLVMGetValueContext(self.raw());
+            LLVMGetMDKindIDInContext(context, name.as_ptr().cast(), name.len() as u32)
+        }
+    }
+
+    /// The `!llvm.loop` node.
+    pub fn loop_id(self) -> Option<Value<'m>> {
+        // SAFETY: the instruction is live.
+        Value::optional(unsafe { LLVMGetMetadata(self.raw(), self.metadata_kind("llvm.loop")) })
+    }
+
+    /// The properties in `!llvm.loop` that take no value.
+    pub fn loop_properties(self) -> Vec<String> {
+        let properties = self.loop_id().map(node_operands).unwrap_or_default();
+        let names = properties.into_iter().flatten().filter_map(|property| {
+            let [Some(name)] = node_operands(property)[..] else { return None };
+            let mut length = 0;
+            // SAFETY: the value is live. Anything but a metadata string gives null.
+            let name =
+                unsafe { borrow_bytes(LLVMGetMDString(name.raw(), &mut length), length as usize) };
+            (!name.is_empty()).then(|| printable(name))
+        });
+        names.collect()
+    }
+}
+
+/// The operands of a metadata node. Any other value has none.
+fn node_operands(node: Value<'_>) -> Vec<Option<Value<'_>>> {
+    // SAFETY: the value is a live node, and the buffer has room for its operands.
+    unsafe {
+        if LLVMIsAMDNode(node.raw()).is_null() {
+            return Vec::new();
+        }
+        let mut operands =
+            vec![std::ptr::null_mut(); LLVMGetMDNodeNumOperands(node.raw()) as usize];
+        LLVMGetMDNodeOperands(node.raw(), operands.as_mut_ptr());
+        operands.into_iter().map(Value::optional).collect()
+    }
+}

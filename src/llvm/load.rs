@@ -1,0 +1,144 @@
+//! Reads text and bitcode, and says why when it cannot.
+
+use std::borrow::Cow;
+use std::ffi::CString;
+use std::ptr::null_mut;
+use std::sync::Once;
+
+use super::sys::core::*;
+use super::sys::debuginfo::LLVMStripModuleDebugInfo;
+use super::sys::ir_reader::LLVMParseIRInContext2;
+use super::sys::support::LLVMParseCommandLineOptions;
+use super::sys::target::*;
+use super::sys::target_machine::*;
+use super::{Module, printable, take_message, version};
+use crate::error::{Error, Result};
+
+const BITCODE: &[u8] = b"BC\xC0\xDE";
+const WRAPPED_BITCODE: &[u8] = b"\xDE\xC0\x17\x0B";
+/// Bitcode that opens with its module block. A module proper first names its producer.
+const BITCODE_INDEX: &[u8] = b"BC\xC0\xDE\x21\x0C";
+
+impl Module {
+    /// Reads and verifies text or bitcode, told apart by content. Errors do not name the file.
+    pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
+        let is_bitcode = bytes.starts_with(BITCODE) || bytes.starts_with(WRAPPED_BITCODE);
+        let bytes = if is_bitcode {
+            Cow::Borrowed(bytes)
+        } else {
+            crate::text::normalize(bytes).map_err(Error::input)?
+        };
+        if bytes.trim_ascii().is_empty() {
+            return Err(Error::input("the file is empty"));
+        }
+        let mut module = Self::read(&bytes, &printable(name.as_bytes()))
+            .map_err(|message| Error::input(explain_failure(&bytes, is_bitcode, &message)))?;
+        if module.globals().next().is_none() && is_summary_index(&bytes, is_bitcode) {
+            return Err(Error::input("this is a ThinLTO index, which holds no code"));
+        }
+        // Like LLVM's own tools, do without debug information that is invalid.
+        if module.verify().is_err() {
+            // SAFETY: the module is live, and no handle borrows it.
+            module.dropped_debug_info = unsafe { LLVMStripModuleDebugInfo(module.raw) } != 0;
+            module.verify().map_err(|cause| Error::input(format!("invalid IR: {cause}")))?;
+        }
+        module.infer_layout();
+        Ok(module)
+    }
+
+    /// On failure, gives the first line of LLVM's message, after the file's name.
+    fn read(bytes: &[u8], name: &str) -> Result<Self, String> {
+        static CONFIGURE: Once = Once::new();
+        CONFIGURE.call_once(|| {
+            // The upgrade verifies the module too, and aborts if it is invalid.
+            let arguments = [c"loopdl".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
+            // SAFETY: the strings are static, and this runs once.
+            unsafe { LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) }
+        });
+        let mut module = Self::unparsed();
+        let c_name = CString::new(name).expect("a printable name holds no NUL");
+        let mut message = null_mut();
+        // SAFETY: the copy ends in the NUL that the text parser needs, and the parsed module
+        // keeps no pointer into it. The message is ours.
+        let (failed, message) = unsafe {
+            let start = bytes.as_ptr().cast();
+            let buffer =
+                LLVMCreateMemoryBufferWithMemoryRangeCopy(start, bytes.len(), c_name.as_ptr());
+            let failed =
+                LLVMParseIRInContext2(module.context, buffer, &mut module.raw, &mut message);
+            LLVMDisposeMemoryBuffer(buffer);
+            (failed != 0, take_message(message))
+        };
+        if !failed {
+            return Ok(module);
+        }
+        let message = message.strip_prefix(name.as_bytes()).unwrap_or(&message);
+        Err(printable(message.split(|&byte| byte == b'\n').next().unwrap_or_default()))
+    }
+
+    /// Gives a module that names only its target that target's data layout, as `opt` does.
+    fn infer_layout(&mut self) {
+        static REGISTER_TARGETS: Once = Once::new();
+        // SAFETY: the module is live and no handle borrows it. Its strings end in NUL, and the
+        // message, the machine and the layout are each freed once.
+        unsafe {
+            let triple = LLVMGetTarget(self.raw);
+            if *LLVMGetDataLayoutStr(self.raw) != 0 || *triple == 0 {
+                return;
+            }
+            REGISTER_TARGETS.call_once(|| {
+                LLVM_InitializeAllTargetInfos();
+                LLVM_InitializeAllTargets();
+                LLVM_InitializeAllTargetMCs();
+            });
+            let (mut target, mut message) = (null_mut(), null_mut());
+            if LLVMGetTargetFromTriple(triple, &mut target, &mut message) != 0 {
+                take_message(message);
+                return;
+            }
+            let options = LLVMCreateTargetMachineOptions();
+            let machine = LLVMCreateTargetMachineWithOptions(target, triple, options);
+            LLVMDisposeTargetMachineOptions(options);
+            if !machine.is_null() {
+                let layout = LLVMCreateTargetDataLayout(machine);
+                LLVMSetModuleDataLayout(self.raw, layout);
+                LLVMDisposeTargetData(layout);
+                LLVMDisposeTargetMachine(machine);
+            }
+        }
+    }
+}
+
+fn is_summary_index(bytes: &[u8], is_bitcode: bool) -> bool {
+    if is_bitcode {
+        return bytes.starts_with(BITCODE_INDEX);
+    }
+    bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"^"))
+}
+
+/// Rewords `:LINE:COLUMN: error: CAUSE`, and blames a newer LLVM if one wrote the input.
+fn explain_failure(bytes: &[u8], is_bitcode: bool, message: &str) -> String {
+    let (place, cause) = message.split_once("error: ").unwrap_or(("", message));
+    let cause = match place.trim_matches([':', ' ']).split_once(':') {
+        Some((line, column)) => format!("line {line}, column {column}: {cause}"),
+        None => cause.to_owned(),
+    };
+    let producer = if is_bitcode {
+        number_after(message, "Producer: 'LLVM")
+    } else {
+        number_after(&String::from_utf8_lossy(bytes), "clang version ")
+    };
+    match producer {
+        Some(producer) if producer > inkwell::support::get_llvm_version().0 => format!(
+            "written by LLVM {producer}, which is newer than the LLVM {} in use: {cause}",
+            version()
+        ),
+        _ if is_bitcode => format!("damaged bitcode: {cause}"),
+        _ => format!("not valid LLVM IR: {cause}"),
+    }
+}
+
+fn number_after(text: &str, marker: &str) -> Option<u32> {
+    let (_, rest) = text.split_once(marker)?;
+    rest.trim_start().split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
+}

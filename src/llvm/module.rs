@@ -1,0 +1,142 @@
+//! A module: its contents, verification, passes and output.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_void};
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+use super::sys::LLVMAttributeFunctionIndex;
+use super::sys::LLVMDiagnosticSeverity;
+use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
+use super::sys::core::*;
+use super::sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
+use super::sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef};
+use super::sys::transforms::pass_builder::*;
+use super::{Attribute, Function, Value, linked, printable, take_message};
+use crate::error::{Error, Result};
+
+/// The first error that LLVM reported through a context.
+type FirstError = RefCell<Option<String>>;
+
+/// A verified module, with a context of its own.
+pub struct Module {
+    pub(super) context: LLVMContextRef,
+    /// Null only until parsing has succeeded.
+    pub(super) raw: LLVMModuleRef,
+    pub(super) dropped_debug_info: bool,
+    first_error: Rc<FirstError>,
+}
+
+impl Module {
+    /// A context that awaits its module.
+    pub(super) fn unparsed() -> Self {
+        let first_error = Rc::<FirstError>::default();
+        // SAFETY: the handler's argument outlives the context, which `drop` disposes of first.
+        let context = unsafe {
+            let context = LLVMContextCreate();
+            let argument = Rc::as_ptr(&first_error).cast_mut().cast();
+            LLVMContextSetDiagnosticHandler(context, Some(note_diagnostic), argument);
+            context
+        };
+        Self { context, raw: null_mut(), dropped_debug_info: false, first_error }
+    }
+
+    /// Whether the input's debug information was invalid, and so was left out.
+    pub fn dropped_debug_info(&self) -> bool {
+        self.dropped_debug_info
+    }
+
+    /// The functions, declared ones too, in layout order.
+    pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
+        // SAFETY: the module and its functions are live.
+        unsafe { linked(LLVMGetFirstFunction(self.raw), |function| LLVMGetNextFunction(function)) }
+            .map(|function| Function(Value::new(function)))
+    }
+
+    /// Variables, aliases, ifuncs and functions: the order in which LLVM numbers the unnamed.
+    pub fn globals(&self) -> impl Iterator<Item = Value<'_>> {
+        // SAFETY: the module and its globals are live.
+        let data = unsafe {
+            linked(LLVMGetFirstGlobal(self.raw), |variable| LLVMGetNextGlobal(variable))
+                .chain(linked(LLVMGetFirstGlobalAlias(self.raw), |a| LLVMGetNextGlobalAlias(a)))
+                .chain(linked(LLVMGetFirstGlobalIFunc(self.raw), |i| LLVMGetNextGlobalIFunc(i)))
+        };
+        data.map(Value::new).chain(self.functions().map(Function::value))
+    }
+
+    /// The verifier's first complaint, with the values that it names, on one line.
+    pub fn verify(&self) -> Result<(), String> {
+        const MOST_LINES: usize = 3;
+        let mut message = null_mut();
+        // SAFETY: the module is live, and the message is ours.
+        let (is_broken, message) = unsafe {
+            let action = LLVMVerifierFailureAction::LLVMReturnStatusAction;
+            (LLVMVerifyModule(self.raw, action, &mut message) != 0, take_message(message))
+        };
+        if !is_broken {
+            return Ok(());
+        }
+        let lines = message.split(|&byte| byte == b'\n').take(MOST_LINES).enumerate();
+        let first_complaint = lines
+            .take_while(|(index, line)| {
+                *index == 0 || !line.first().is_none_or(u8::is_ascii_uppercase)
+            })
+            .map(|(_, line)| printable(line.trim_ascii()));
+        Err(first_complaint.collect::<Vec<_>>().join(" | "))
+    }
+
+    /// Runs a pipeline in `opt`'s syntax, on `optnone` functions too.
+    pub fn run_passes(&mut self, pipeline: &str) -> Result<()> {
+        let wrong = |cause: &str| Error::usage(format!("--passes {pipeline}: {cause}"));
+        let text = CString::new(pipeline).map_err(|_| wrong("a pipeline cannot hold a NUL"))?;
+        let optnone = Attribute::named("optnone");
+        // SAFETY: the module is live and no handle borrows it. The options, the error and its
+        // message are each freed once.
+        let failure = unsafe {
+            for function in self.functions() {
+                let function = function.value().raw();
+                LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone.0);
+            }
+            let options = LLVMCreatePassBuilderOptions();
+            let error = LLVMRunPasses(self.raw, text.as_ptr(), null_mut(), options);
+            LLVMDisposePassBuilderOptions(options);
+            (!error.is_null()).then(|| {
+                let message = LLVMGetErrorMessage(error);
+                let cause = printable(CStr::from_ptr(message).to_bytes());
+                LLVMDisposeErrorMessage(message);
+                cause
+            })
+        };
+        if let Some(cause) = failure {
+            return Err(wrong(&cause));
+        }
+        match self.first_error.take().or_else(|| self.verify().err()) {
+            Some(cause) => Err(Error::input(format!("LLVM's passes failed: {cause}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The module as text.
+    pub fn print(&self) -> Vec<u8> {
+        // SAFETY: the module is live, and the string is ours.
+        unsafe { take_message(LLVMPrintModuleToString(self.raw)) }
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // SAFETY: no handle outlives the module. A context frees the modules in it.
+        unsafe { LLVMContextDispose(self.context) }
+    }
+}
+
+/// Without a handler, LLVM prints warnings and exits on an error.
+extern "C" fn note_diagnostic(diagnostic: LLVMDiagnosticInfoRef, first_error: *mut c_void) {
+    // SAFETY: LLVM passes a live diagnostic, and the pointer that `unparsed` registered.
+    unsafe {
+        if LLVMGetDiagInfoSeverity(diagnostic) == LLVMDiagnosticSeverity::LLVMDSError {
+            let message = printable(&take_message(LLVMGetDiagInfoDescription(diagnostic)));
+            (*first_error.cast::<FirstError>()).borrow_mut().get_or_insert(message);
+        }
+    }
+}

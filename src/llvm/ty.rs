@@ -1,0 +1,200 @@
+//! Types, and their sizes under a module's data layout.
+
+use std::ffi::CStr;
+use std::marker::PhantomData;
+
+use rustc_hash::FxHashSet;
+
+use super::sys::LLVMTypeKind;
+use super::sys::core::*;
+use super::sys::prelude::LLVMTypeRef;
+use super::sys::target::*;
+use super::{Module, printable, take_message, write_name};
+
+/// A type. Equal handles are the same type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Type<'m>(LLVMTypeRef, PhantomData<&'m Module>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TypeKind {
+    Void,
+    Integer,
+    Pointer,
+    Float,
+    Vector,
+    ScalableVector,
+    Array,
+    Struct,
+    Token,
+    Target,
+    Other,
+}
+
+impl<'m> Type<'m> {
+    pub(super) fn new(raw: LLVMTypeRef) -> Self {
+        Self(raw, PhantomData)
+    }
+
+    pub(super) fn raw(self) -> LLVMTypeRef {
+        self.0
+    }
+
+    pub fn kind(self) -> TypeKind {
+        use LLVMTypeKind::*;
+        // SAFETY: the type is live.
+        match unsafe { LLVMGetTypeKind(self.0) } {
+            LLVMVoidTypeKind => TypeKind::Void,
+            LLVMIntegerTypeKind => TypeKind::Integer,
+            LLVMPointerTypeKind => TypeKind::Pointer,
+            LLVMHalfTypeKind
+            | LLVMBFloatTypeKind
+            | LLVMFloatTypeKind
+            | LLVMDoubleTypeKind
+            | LLVMX86_FP80TypeKind
+            | LLVMFP128TypeKind
+            | LLVMPPC_FP128TypeKind => TypeKind::Float,
+            LLVMVectorTypeKind => TypeKind::Vector,
+            LLVMScalableVectorTypeKind => TypeKind::ScalableVector,
+            LLVMArrayTypeKind => TypeKind::Array,
+            LLVMStructTypeKind => TypeKind::Struct,
+            LLVMTokenTypeKind => TypeKind::Token,
+            LLVMTargetExtTypeKind => TypeKind::Target,
+            _ => TypeKind::Other,
+        }
+    }
+
+    pub fn integer_width(self) -> Option<u32> {
+        // SAFETY: the type is a live integer type.
+        (self.kind() == TypeKind::Integer).then(|| unsafe { LLVMGetIntTypeWidth(self.0) })
+    }
+
+    /// Whether this is a target type that, like a token, no phi or select may have.
+    /// The C API does not tell; in LLVM 22 these are DirectX's resource handles.
+    pub fn is_token_like(self) -> bool {
+        self.kind() == TypeKind::Target && {
+            // SAFETY: the type is a live target type, whose name ends in NUL.
+            let name = unsafe { CStr::from_ptr(LLVMGetTargetExtTypeName(self.0)) }.to_bytes();
+            name.starts_with(b"dx.") && name != b"dx.Padding"
+        }
+    }
+
+    /// The type of an array's or a vector's elements.
+    pub fn element(self) -> Option<Self> {
+        matches!(self.kind(), TypeKind::Array | TypeKind::Vector | TypeKind::ScalableVector)
+            // SAFETY: the type is live and has elements.
+            .then(|| Self::new(unsafe { LLVMGetElementType(self.0) }))
+    }
+
+    /// The type of a struct's field.
+    pub fn field(self, index: u32) -> Option<Self> {
+        // SAFETY: the type is a live struct, and the index is in range.
+        unsafe {
+            (self.kind() == TypeKind::Struct && index < LLVMCountStructElementTypes(self.0))
+                .then(|| Self::new(LLVMStructGetTypeAtIndex(self.0, index)))
+        }
+    }
+
+    /// The type as an operand shows it. A numbered struct comes out as `%"type 0xADDRESS"`.
+    pub fn print(self) -> String {
+        // SAFETY: the type is live, only a struct is asked for its name, which ends in NUL,
+        // and the printed string is ours.
+        unsafe {
+            if self.kind() != TypeKind::Struct || LLVMIsLiteralStruct(self.0) != 0 {
+                return printable(&take_message(LLVMPrintTypeToString(self.0)));
+            }
+            // The printer would append the struct's body.
+            let name = LLVMGetStructName(self.0);
+            if name.is_null() {
+                return format!("%\"type {:p}\"", self.0);
+            }
+            let mut text = String::new();
+            write_name('%', CStr::from_ptr(name).to_bytes(), &mut text);
+            text
+        }
+    }
+
+    /// Asking for any other type's size ends the process. Target types may be scalable.
+    fn has_fixed_size(self) -> bool {
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![self];
+        while let Some(ty) = pending.pop() {
+            match ty.kind() {
+                TypeKind::ScalableVector | TypeKind::Target => return false,
+                TypeKind::Array => pending.extend(ty.element()),
+                TypeKind::Struct if seen.insert(ty) => {
+                    pending.extend((0..).map_while(|index| ty.field(index)));
+                }
+                _ => {}
+            }
+        }
+        // SAFETY: the type is live.
+        unsafe { LLVMTypeIsSized(self.0) != 0 }
+    }
+}
+
+/// A type whose size is a constant.
+#[derive(Clone, Copy)]
+pub struct FixedType<'m> {
+    ty: Type<'m>,
+    layout: LLVMTargetDataRef,
+}
+
+impl FixedType<'_> {
+    /// The bytes that a store writes.
+    pub fn stored(self) -> u64 {
+        // SAFETY: both are live, and the type has a fixed size.
+        unsafe { LLVMStoreSizeOfType(self.layout, self.ty.0) }
+    }
+
+    /// The bytes between array elements.
+    pub fn allocated(self) -> u64 {
+        // SAFETY: both are live, and the type has a fixed size.
+        unsafe { LLVMABISizeOfType(self.layout, self.ty.0) }
+    }
+
+    /// A struct's field and its offset in bytes.
+    pub fn field(self, index: u32) -> Option<(Self, u64)> {
+        let ty = self.ty.field(index)?;
+        // SAFETY: the type is a live struct of fixed size that has this field.
+        Some((Self { ty, ..self }, unsafe { LLVMOffsetOfElement(self.layout, self.ty.0, index) }))
+    }
+
+    /// An array's or a vector's element, and the bytes from one to the next.
+    pub fn element(self) -> Option<(Self, u64)> {
+        let element = Self { ty: self.ty.element()?, ..self };
+        let is_packed = self.ty.kind() == TypeKind::Vector;
+        Some((element, if is_packed { element.stored() } else { element.allocated() }))
+    }
+}
+
+impl Module {
+    /// A type with its layout, unless it is unsized or scalable.
+    pub fn fixed_type<'m>(&'m self, ty: Type<'m>) -> Option<FixedType<'m>> {
+        // SAFETY: the module is live, and owns the layout.
+        let layout = unsafe { LLVMGetModuleDataLayout(self.raw) };
+        ty.has_fixed_size().then_some(FixedType { ty, layout })
+    }
+
+    /// The bits in which a pointer type's offsets are computed, which the C API does not tell.
+    pub fn index_width(&self, ty: Type<'_>) -> Option<u32> {
+        if ty.kind() != TypeKind::Pointer {
+            return None;
+        }
+        // SAFETY: both are live, the type is a pointer, and the layout string ends in NUL.
+        let (space, layout) = unsafe {
+            (LLVMGetPointerAddressSpace(ty.0), CStr::from_ptr(LLVMGetDataLayoutStr(self.raw)))
+        };
+        let layout = layout.to_string_lossy();
+        Some(index_width_in(&layout, space).or_else(|| index_width_in(&layout, 0)).unwrap_or(64))
+    }
+}
+
+/// Reads `p[flags][space][(name)]:size:abi[:preferred[:index]]`. The last one counts.
+fn index_width_in(layout: &str, space: u32) -> Option<u32> {
+    layout.rsplit('-').find_map(|specification| {
+        let fields: Vec<&str> = specification.strip_prefix('p')?.split(':').collect();
+        let number = fields[0].split('(').next()?.trim_start_matches(char::is_alphabetic);
+        let bits = fields.get(4).or(fields.get(1))?;
+        (number.parse().unwrap_or(0) == space).then(|| bits.parse().ok())?
+    })
+}
