@@ -1,15 +1,188 @@
 //! Finds rule files, built in or on disk, and compiles them.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use crate::error::Result;
-use crate::lang::Program;
+use codespan_reporting::diagnostic::{self, Label, Severity};
+use codespan_reporting::files::SimpleFiles;
+use codespan_reporting::term;
+
+use crate::algebra::FUNCTORS;
+use crate::error::{Error, Result};
+use crate::lang::{self, Compiled, Diagnostic, Program, Source, counted};
 
 /// The files of `rules/` as they were at build time: relative path, text.
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in_rules.rs"));
 
+/// The most diagnostics that one report shows.
+const MOST_SHOWN: usize = 100;
+/// A longer source line is not quoted.
+const LONGEST_QUOTED_LINE: usize = 1000;
+
 /// Compiles the library (every `.dl` file under `rules`, or else the built-in ones)
 /// together with a user's program, if there is one.
-pub fn load(_rules: Option<&Path>, _program: Option<&Path>) -> Result<Program> {
-    todo!()
+pub fn load(rules: Option<&Path>, program: Option<&Path>) -> Result<Program> {
+    RuleFiles::read(rules, program)?.load(None)
+}
+
+/// The text of a library and of a user's program, with all that it includes.
+#[derive(Clone, PartialEq, Eq)]
+pub struct RuleFiles {
+    library: Vec<Source>,
+    user: Vec<Source>,
+    unreadable_includes: Vec<Diagnostic>,
+}
+
+impl RuleFiles {
+    pub fn read(rules: Option<&Path>, program: Option<&Path>) -> Result<Self> {
+        let library = match rules {
+            Some(folder) => read_folder(folder)?,
+            None => BUILT_IN
+                .iter()
+                .map(|&(path, text)| Source { path: format!("rules/{path}"), text: text.into() })
+                .collect(),
+        };
+        let mut files = Self { library, user: Vec::new(), unreadable_includes: Vec::new() };
+        if let Some(program) = program {
+            files.read_program(program, rules)?;
+        }
+        Ok(files)
+    }
+
+    /// Reads a file and those that it includes, each once.
+    fn read_program(&mut self, program: &Path, rules: Option<&Path>) -> Result<()> {
+        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+        let on_disk = self.library.iter().filter(|_| rules.is_some());
+        let mut seen: HashSet<PathBuf> = on_disk.map(|it| identity(it.path.as_ref())).collect();
+        seen.insert(identity(program));
+        self.user.push(read_source(program)?);
+        let mut next = 0;
+        while let Some(Source { path, text }) = self.user.get(next) {
+            let folder = Path::new(path).parent().map(Path::to_owned).unwrap_or_default();
+            for (name, span) in lang::includes(text, self.library.len() + next) {
+                let included = folder.join(name);
+                if seen.insert(identity(&included)) {
+                    match read_source(&included) {
+                        Ok(source) => self.user.push(source),
+                        Err(error) => self
+                            .unreadable_includes
+                            .push(Diagnostic::new(span, format!("cannot include {error}"))),
+                    }
+                }
+            }
+            next += 1;
+        }
+        Ok(())
+    }
+
+    /// The program, or all its errors. A query's answers are its last relation.
+    pub fn load(self, query: Option<&str>) -> Result<Program> {
+        let Compiled { program, errors, .. } = self.compile(query);
+        if errors.is_empty() {
+            return Ok(program);
+        }
+        // Whoever prints an error starts it with this word.
+        let report = render(&program.sources, Severity::Error, &errors);
+        Err(Error::rules(report.strip_prefix("error: ").unwrap_or(&report).trim_end()))
+    }
+
+    /// Warns only of the user's files, if there are any.
+    pub fn compile(self, query: Option<&str>) -> Compiled {
+        let first_own = if self.user.is_empty() && query.is_none() { 0 } else { self.library.len() };
+        let query = query.map(|text| Source { path: "query".into(), text: text.into() });
+        let mut compiled = lang::compile(self.library, self.user, query);
+        compiled.warnings.retain(|warning| warning.span.source >= first_own);
+        compiled.errors.extend(unimplemented_functors(&compiled.program));
+        if !self.unreadable_includes.is_empty() {
+            // The rest would be about what the missing file declares.
+            compiled.errors = self.unreadable_includes;
+        }
+        compiled
+    }
+}
+
+fn read_folder(folder: &Path) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    // Editors leave hidden lock and backup files beside the ones that they edit.
+    let is_hidden = |path: &Path| {
+        path != folder && path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.')
+    };
+    for entry in walk {
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            Err(error) if error.path().is_some_and(is_hidden) => continue,
+            Err(error) => {
+                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                return Err(Error::rules(cause).about(error.path().unwrap_or(folder).display()));
+            }
+        };
+        let is_rule_file = path.extension().is_some_and(|it| it == "dl") && !path.is_dir();
+        if is_rule_file && path != folder && !path.ancestors().take_while(|it| *it != folder).any(is_hidden) {
+            sources.push(read_source(&path)?);
+        }
+    }
+    if sources.is_empty() {
+        let cause = "this is not a folder of .dl files; `loopdl rules export DIR` makes one";
+        return Err(Error::rules(cause).about(folder.display()));
+    }
+    Ok(sources)
+}
+
+fn read_source(path: &Path) -> Result<Source> {
+    let bytes = std::fs::read(path).map_err(|error| error.to_string());
+    match bytes.and_then(|bytes| crate::text::decode(&bytes)) {
+        Ok(text) => Ok(Source { path: path.display().to_string(), text }),
+        Err(cause) => Err(Error::rules(cause).about(path.display())),
+    }
+}
+
+/// A `.functor` only names what the algebra implements.
+fn unimplemented_functors(program: &Program) -> Vec<Diagnostic> {
+    let declared = program.functors.iter().zip(&program.signatures);
+    let check = |(name, signature): (&String, &lang::Signature)| {
+        let message = match FUNCTORS.iter().find(|functor| functor.name == name) {
+            Some(functor) if functor.arity == signature.parameters.len() => return None,
+            Some(functor) => format!("`@{name}` takes {}", counted(functor.arity, "argument")),
+            None => format!("loopdl does not support user-defined functors, and has no `@{name}`"),
+        };
+        Some(Diagnostic::new(signature.span, message))
+    };
+    declared.filter_map(check).collect()
+}
+
+/// Shows each diagnostic with its file, line, column and source line.
+pub fn render(sources: &[Source], severity: Severity, diagnostics: &[Diagnostic]) -> String {
+    let mut files = SimpleFiles::new();
+    for source in sources {
+        files.add(&source.path, &source.text);
+    }
+    let mut report = String::new();
+    for Diagnostic { message, span, related, help } in diagnostics.iter().take(MOST_SHOWN) {
+        let mut labels = vec![Label::primary(span.source, span.start..span.end)];
+        labels.extend(related.iter().take(MOST_SHOWN).map(|(span, note)| {
+            Label::secondary(span.source, span.start..span.end).with_message(note)
+        }));
+        let is_quotable = labels.iter().all(|label| {
+            let (before, after) = sources[label.file_id].text.split_at(label.range.start);
+            let line = [before.rsplit('\n').next(), after.split('\n').next()];
+            line.into_iter().flatten().map(str::len).sum::<usize>() <= LONGEST_QUOTED_LINE
+        });
+        let config = term::Config {
+            chars: term::Chars::ascii(),
+            display_style: if is_quotable { term::DisplayStyle::Rich } else { term::DisplayStyle::Short },
+            ..term::Config::default()
+        };
+        let shown = diagnostic::Diagnostic::new(severity)
+            .with_message(message)
+            .with_labels(labels)
+            .with_notes(help.iter().map(|help| format!("help: {help}")).collect());
+        if term::emit_to_string(&mut report, &config, &files, &shown).is_err() {
+            report += &format!("{}: {message}\n", sources[span.source].path);
+        }
+    }
+    if diagnostics.len() > MOST_SHOWN {
+        report += &format!("... and {} more\n", diagnostics.len() - MOST_SHOWN);
+    }
+    report
 }

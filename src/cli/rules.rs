@@ -1,12 +1,62 @@
 //! `loopdl rules`.
 
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::library;
+use crate::workbench::{print, reference};
 
+/// List the library's relations, or copy its rules out to edit them
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
 
-pub fn run(_args: Args) -> Result<ExitCode> {
-    todo!()
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the types, relations and functors that rules may use
+    List {
+        /// An edited copy of the rules, in place of the built-in ones
+        #[arg(long, value_name = "DIR")]
+        rules: Option<PathBuf>,
+        /// Write the list as a Markdown page
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Write the built-in rules to a folder, for use with --rules
+    Export {
+        /// Where to write them. Files that differ are never overwritten
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    match args.action {
+        Action::List { rules, markdown } => {
+            let program = library::load(rules.as_deref(), None)?;
+            print(&if markdown { reference::markdown(&program) } else { reference::text(&program) })?;
+        }
+        Action::Export { folder } => export(&folder)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn export(folder: &Path) -> Result<()> {
+    let files = library::BUILT_IN.iter().map(|&(name, text)| (folder.join(name), text));
+    let is_edited = |(path, text): &(PathBuf, &str)| fs::read(path).is_ok_and(|it| it != text.as_bytes());
+    if let Some((path, _)) = files.clone().find(is_edited) {
+        let cause = "this differs from the built-in file, so nothing was written; export to a new folder";
+        return Err(Error::output(cause).about(path.display()));
+    }
+    for (path, text) in files {
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, text))
+            .map_err(|error| Error::output(error.to_string()).about(path.display()))?;
+    }
+    eprintln!("wrote {} rule files to {}", library::BUILT_IN.len(), folder.display());
+    Ok(())
 }

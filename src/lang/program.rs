@@ -23,10 +23,32 @@ pub struct Program {
     pub strata: Vec<Vec<RelationId>>,
     /// The names of the functors declared with `.functor`.
     pub functors: Vec<String>,
+    /// By functor.
+    pub signatures: Vec<Signature>,
+    pub types: Vec<TypeName>,
+}
+
+/// A `.functor` declaration.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub parameters: Vec<Column>,
+    pub result: String,
+    pub doc: String,
+    pub span: Span,
+}
+
+/// A `.type` declaration.
+#[derive(Clone, Debug)]
+pub struct TypeName {
+    pub name: String,
+    pub is_subtype: bool,
+    /// The supertype, or the members of the union.
+    pub parts: Vec<String>,
+    pub doc: String,
 }
 
 /// A rule file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     pub path: String,
     pub text: String,
@@ -213,5 +235,108 @@ impl Program {
     pub fn place(&self, span: Span) -> String {
         let source = &self.sources[span.source];
         format!("{}:{}", source.path, source.text[..span.start].matches('\n').count() + 1)
+    }
+}
+
+impl Span {
+    /// From the start of this span to the end of a later one.
+    pub fn to(self, last: Self) -> Self {
+        Self { end: last.end.max(self.end), ..self }
+    }
+}
+
+impl Relation {
+    pub(super) fn new(name: &str, columns: Vec<Column>, span: Span) -> Self {
+        Self {
+            name: name.into(),
+            columns,
+            doc: String::new(),
+            in_library: false,
+            is_input: false,
+            is_output: false,
+            prints_size: false,
+            span,
+        }
+    }
+
+    /// `phi(phi: Value, block: Block)`.
+    pub fn signature(&self) -> String {
+        format!("{}({})", self.name, Column::list(&self.columns))
+    }
+}
+
+impl Column {
+    /// `phi: Value, block: Block`.
+    pub fn list(columns: &[Self]) -> String {
+        let written = columns.iter().map(|column| match column.name.as_str() {
+            "" => column.type_name.clone(),
+            name => format!("{name}: {}", column.type_name),
+        });
+        written.collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Rule {
+    /// The relations in its body, those under negations and aggregates included.
+    pub fn relations_used(&self) -> Vec<RelationId> {
+        let (mut used, mut pending) = (Vec::new(), Vec::from_iter(&self.body));
+        while let Some(literal) = pending.pop() {
+            match &literal.condition {
+                Condition::Holds(atom) | Condition::Absent(atom) => used.push(atom.relation),
+                Condition::Aggregate(aggregate) => pending.extend(&aggregate.body),
+                Condition::Compare(..) | Condition::Call { .. } => {}
+            }
+        }
+        used
+    }
+}
+
+impl Term {
+    pub fn variable(&self) -> Option<Variable> {
+        if let Self::Variable(variable) = *self { Some(variable) } else { None }
+    }
+}
+
+impl Condition {
+    /// The variables that it shares with its neighbours: not an aggregate's own.
+    pub fn variables(&self) -> Vec<Variable> {
+        match self {
+            Self::Holds(atom) | Self::Absent(atom) => {
+                atom.terms.iter().filter_map(Term::variable).collect()
+            }
+            Self::Compare(left, _, right) => [left, right].into_iter().filter_map(Term::variable).collect(),
+            Self::Call { arguments, result, .. } => {
+                arguments.iter().chain([result]).filter_map(Term::variable).collect()
+            }
+            Self::Aggregate(Aggregate { group, result, .. }) => {
+                group.iter().copied().chain(result.variable()).collect()
+            }
+        }
+    }
+
+    /// Whether it can be evaluated. Afterwards, all its variables are bound.
+    pub fn is_ready(&self, is_bound: impl Fn(Variable) -> bool) -> bool {
+        let has_value = |term: &Term| term.variable().is_none_or(&is_bound);
+        match self {
+            Self::Holds(_) => true,
+            Self::Absent(atom) => atom.terms.iter().all(has_value),
+            Self::Compare(left, Comparison::Equal, right) => has_value(left) || has_value(right),
+            Self::Compare(left, _, right) => has_value(left) && has_value(right),
+            Self::Call { arguments, .. } => arguments.iter().all(has_value),
+            Self::Aggregate(aggregate) => aggregate.group.iter().all(|&it| is_bound(it)),
+        }
+    }
+}
+
+impl Comparison {
+    pub(super) fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+        }
     }
 }

@@ -1,0 +1,53 @@
+//! Multiplies out a body's disjunctions, and moves negation in to its premises.
+
+use super::program::Span;
+use super::syntax::{Formula, Premise};
+
+/// The most flat rules that one clause may stand for.
+pub const MAX_ALTERNATIVES: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub struct Signed<'s, 'a> {
+    pub premise: &'s Premise<'a>,
+    pub is_negated: bool,
+    pub span: Span,
+}
+
+/// The conjunctions of which `body` is the disjunction. `None` if there are too many.
+pub fn alternatives<'s, 'a>(body: &'s Formula<'a>) -> Option<Vec<Vec<Signed<'s, 'a>>>> {
+    expand(body, false)
+}
+
+fn expand<'s, 'a>(formula: &'s Formula<'a>, is_negated: bool) -> Option<Vec<Vec<Signed<'s, 'a>>>> {
+    match (formula, is_negated) {
+        (&Formula::Premise(ref premise, span), _) => {
+            Some(vec![vec![Signed { premise, is_negated, span }]])
+        }
+        (Formula::Not(inner, mark), _) => {
+            let mut expanded = expand(inner, !is_negated)?;
+            if let Formula::Premise(_, span) = **inner {
+                expanded[0][0].span = mark.to(span);
+            }
+            Some(expanded)
+        }
+        (Formula::Any(parts), false) | (Formula::All(parts), true) => {
+            parts.iter().try_fold(Vec::new(), |mut union, part| {
+                union.extend(expand(part, is_negated)?);
+                (union.len() <= MAX_ALTERNATIVES).then_some(union)
+            })
+        }
+        (Formula::All(parts), false) | (Formula::Any(parts), true) => {
+            parts.iter().try_fold(vec![Vec::new()], |mut product, part| {
+                let choices = expand(part, is_negated)?;
+                if let [only] = &choices[..] {
+                    product.iter_mut().for_each(|start| start.extend(only));
+                    return Some(product);
+                }
+                (product.len() * choices.len() <= MAX_ALTERNATIVES).then(|| {
+                    let continued = |start| choices.iter().map(move |rest| [start, &rest[..]].concat());
+                    product.iter().map(Vec::as_slice).flat_map(continued).collect()
+                })
+            })
+        }
+    }
+}

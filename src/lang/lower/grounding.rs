@@ -1,0 +1,81 @@
+//! Checks that some order of a rule's body gives every variable a value.
+
+use super::super::diagnostic::{Diagnostic, closest};
+use super::super::program::{Atom, Comparison, Condition, Literal, Term, Variable};
+use super::Lowering;
+
+/// Which of a rule's `count` variables have values after `body`, starting from `given`.
+pub fn bound_by(body: &[Literal], given: &[Variable], count: usize) -> Vec<bool> {
+    let mut bound = vec![false; count];
+    given.iter().for_each(|&variable| bound[variable] = true);
+    let mut waiting: Vec<&Condition> = body.iter().map(|literal| &literal.condition).collect();
+    loop {
+        let before = waiting.len();
+        waiting.retain(|condition| {
+            let is_ready = condition.is_ready(|variable| bound[variable]);
+            if is_ready {
+                condition.variables().into_iter().for_each(|variable| bound[variable] = true);
+            }
+            !is_ready
+        });
+        if waiting.len() == before {
+            return bound;
+        }
+    }
+}
+
+impl Lowering<'_, '_> {
+    pub(super) fn check_grounding(&mut self, head: &Atom, body: &[Literal]) {
+        self.check_scope(&head.terms, body, &[]);
+    }
+
+    fn check_scope(&mut self, results: &[Term], body: &[Literal], given: &[Variable]) {
+        let bound = bound_by(body, given, self.variables.len());
+        let mut unbound: Vec<Variable> = results.iter().filter_map(Term::variable).collect();
+        let mut computed = Vec::new();
+        for Literal { condition, .. } in body {
+            unbound.extend(condition.variables());
+            match condition {
+                Condition::Aggregate(aggregate) => {
+                    let value = std::slice::from_ref(&aggregate.value);
+                    self.check_scope(value, &aggregate.body, &aggregate.group);
+                    computed.extend(aggregate.result.variable());
+                }
+                Condition::Call { result, .. } => computed.extend(result.variable()),
+                Condition::Compare(left, Comparison::Equal, _) => computed.extend(left.variable()),
+                _ => {}
+            }
+        }
+        unbound.retain(|&variable| !bound[variable] && !self.variables[variable].text.is_empty());
+        // What is computed from an unbound variable is not the fault.
+        if unbound.iter().any(|variable| !computed.contains(variable)) {
+            unbound.retain(|variable| !computed.contains(variable));
+        }
+        for variable in unbound {
+            let error = self.describe_unbound(variable, body, &bound);
+            self.errors.push(error);
+        }
+    }
+
+    fn describe_unbound(&self, variable: Variable, body: &[Literal], bound: &[bool]) -> Diagnostic {
+        let name = self.variables[variable];
+        let witnessed = body.iter().find(|literal| match &literal.condition {
+            Condition::Aggregate(aggregate) => {
+                let is_written = aggregate.body.last().is_some_and(|it| it.span != literal.span);
+                let given: Vec<_> = aggregate.group.iter().copied().filter(|&it| bound[it]).collect();
+                is_written && bound_by(&aggregate.body, &given, bound.len())[variable]
+            }
+            _ => false,
+        });
+        if let Some(aggregate) = witnessed {
+            let feature = format!("witnesses: `{}` is unbound outside the aggregate", name.text);
+            return Diagnostic::unsupported(name.span, &feature)
+                .with_related(aggregate.span, "only this aggregate binds it")
+                .with_help("bind it with an atom outside the aggregate; to find where a minimum or maximum lies, join on the result");
+        }
+        let others = (0..bound.len()).filter(|&it| bound[it]).map(|it| self.variables[it].text);
+        Diagnostic::new(name.span, format!("the variable `{}` is unbound", name.text))
+            .with_help("only an atom that is not negated, or `=`, gives a variable its value")
+            .suggesting(closest(name.text, others))
+    }
+}

@@ -1,0 +1,125 @@
+//! Orders relations so that each is complete before it is negated or aggregated.
+
+use std::collections::VecDeque;
+
+use super::diagnostic::Diagnostic;
+use super::program::{Condition, Literal, Program, RelationId, Span};
+
+/// A rule's use of a relation.
+struct Use {
+    relation: RelationId,
+    span: Span,
+    /// How it needs the whole relation, if it does.
+    through: Option<&'static str>,
+}
+
+fn collect_uses(body: &[Literal], within: Option<&'static str>, uses: &mut Vec<Use>) {
+    for &Literal { ref condition, span } in body {
+        match condition {
+            Condition::Holds(atom) => uses.push(Use { relation: atom.relation, span, through: within }),
+            Condition::Absent(atom) => {
+                uses.push(Use { relation: atom.relation, span, through: Some("a negation") });
+            }
+            Condition::Aggregate(aggregate) => {
+                // A negated atom with a spelling in it becomes a count with the same span.
+                let is_negation = aggregate.body.last().is_some_and(|inner| inner.span == span);
+                let through = if is_negation { "a negation" } else { "an aggregate" };
+                collect_uses(&aggregate.body, Some(through), uses);
+            }
+            Condition::Compare(..) | Condition::Call { .. } => {}
+        }
+    }
+}
+
+pub fn stratify(program: &Program, errors: &mut Vec<Diagnostic>) -> Vec<Vec<RelationId>> {
+    let mut uses: Vec<Vec<Use>> = program.relations.iter().map(|_| Vec::new()).collect();
+    for rule in &program.rules {
+        collect_uses(&rule.body, None, &mut uses[rule.head.relation]);
+    }
+    let edges: Vec<Vec<RelationId>> =
+        uses.iter().map(|uses| uses.iter().map(|it| it.relation).collect()).collect();
+    let strata = components(&edges);
+    for stratum in &strata {
+        // One report for a stratum, preferably in the user's file: a single wrong premise
+        // can close many cycles.
+        let inner_uses = stratum.iter().flat_map(|&head| uses[head].iter().map(move |it| (head, it)));
+        let faulty = inner_uses
+            .filter(|(_, it)| it.through.is_some() && stratum.binary_search(&it.relation).is_ok())
+            .max_by_key(|(_, it)| it.span.source);
+        errors.extend(faulty.map(|(head, faulty)| describe_cycle(program, &uses, head, faulty)));
+    }
+    strata
+}
+
+/// Shows a shortest way from the relation that `head` needs whole back to `head`.
+fn describe_cycle(program: &Program, uses: &[Vec<Use>], head: RelationId, faulty: &Use) -> Diagnostic {
+    let name = |relation: RelationId| program.relations[relation].name.as_str();
+    let mut reached_by: Vec<Option<(RelationId, Span)>> = vec![None; uses.len()];
+    let mut queue = VecDeque::from([faulty.relation]);
+    while let Some(user) = queue.pop_front().filter(|&user| user != head) {
+        for used in &uses[user] {
+            if used.relation != faulty.relation && reached_by[used.relation].is_none() {
+                reached_by[used.relation] = Some((user, used.span));
+                queue.push_back(used.relation);
+            }
+        }
+    }
+    let through = faulty.through.unwrap_or_default();
+    let message = format!("`{}` depends on itself through {through}", name(head));
+    let mut error = Diagnostic::new(faulty.span, message);
+    let mut cycle = vec![name(head)];
+    let mut used = head;
+    while let Some((user, span)) = reached_by[used] {
+        error = error.with_related(span, format!("`{}` depends on `{}`", name(user), name(used)));
+        cycle.push(name(user));
+        used = user;
+    }
+    cycle.push(name(head));
+    cycle.reverse();
+    error.with_help(format!(
+        "the cycle is {}; `{}` must be complete before this premise can be decided",
+        cycle.join(" -> "),
+        name(faulty.relation)
+    ))
+}
+
+/// A graph's strongly connected components, each sorted and after all that it points to.
+/// This is Tarjan's algorithm, on a stack of its own.
+pub fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    const UNSEEN: usize = 0;
+    const FINISHED: usize = usize::MAX;
+    // For an open node, the lowest height in `open` that it is known to reach.
+    let mut lowest = vec![UNSEEN; edges.len()];
+    let (mut open, mut components) = (Vec::new(), Vec::new());
+    for root in 0..edges.len() {
+        if lowest[root] != UNSEEN {
+            continue;
+        }
+        open.push(root);
+        lowest[root] = open.len();
+        let mut path = vec![(root, open.len(), 0)];
+        while let Some(&mut (node, height, ref mut next_edge)) = path.last_mut() {
+            match edges[node].get(*next_edge) {
+                Some(&next) if lowest[next] == UNSEEN => {
+                    open.push(next);
+                    lowest[next] = open.len();
+                    path.push((next, open.len(), 0));
+                }
+                Some(&next) => {
+                    lowest[node] = lowest[node].min(lowest[next]);
+                    *next_edge += 1;
+                }
+                None => {
+                    path.pop();
+                    if lowest[node] == height {
+                        let mut component = open.split_off(height - 1);
+                        component.iter().for_each(|&member| lowest[member] = FINISHED);
+                        component.sort_unstable();
+                        components.push(component);
+                    }
+                }
+            }
+        }
+    }
+    components
+}
