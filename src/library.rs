@@ -88,11 +88,14 @@ impl RuleFiles {
 
     /// Warns only of the user's files, if there are any.
     pub fn compile(self, query: Option<&str>) -> Compiled {
-        let first_own = if self.user.is_empty() && query.is_none() { 0 } else { self.library.len() };
+        let first_own =
+            if self.user.is_empty() && query.is_none() { 0 } else { self.library.len() };
+        let first_user = self.library.len();
         let query = query.map(|text| Source { path: "query".into(), text: text.into() });
         let mut compiled = lang::compile(self.library, self.user, query);
         compiled.warnings.retain(|warning| warning.span.source >= first_own);
-        compiled.errors.extend(unimplemented_functors(&compiled.program));
+        let unimplemented = unimplemented_functors(&compiled.program).into_iter();
+        compiled.errors.extend(unimplemented.filter(|it| it.span.source >= first_user));
         if !self.unreadable_includes.is_empty() {
             // The rest would be about what the missing file declares.
             compiled.errors = self.unreadable_includes;
@@ -118,7 +121,10 @@ fn read_folder(folder: &Path) -> Result<Vec<Source>> {
             }
         };
         let is_rule_file = path.extension().is_some_and(|it| it == "dl") && !path.is_dir();
-        if is_rule_file && path != folder && !path.ancestors().take_while(|it| *it != folder).any(is_hidden) {
+        if is_rule_file
+            && path != folder
+            && !path.ancestors().take_while(|it| *it != folder).any(is_hidden)
+        {
             sources.push(read_source(&path)?);
         }
     }
@@ -170,7 +176,11 @@ pub fn render(sources: &[Source], severity: Severity, diagnostics: &[Diagnostic]
         });
         let config = term::Config {
             chars: term::Chars::ascii(),
-            display_style: if is_quotable { term::DisplayStyle::Rich } else { term::DisplayStyle::Short },
+            display_style: if is_quotable {
+                term::DisplayStyle::Rich
+            } else {
+                term::DisplayStyle::Short
+            },
             ..term::Config::default()
         };
         let shown = diagnostic::Diagnostic::new(severity)

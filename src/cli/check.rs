@@ -25,7 +25,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let Compiled { program, errors, warnings } = files.compile(None);
     eprint!("{}", render(&program.sources, Severity::Warning, &warnings));
     eprint!("{}", render(&program.sources, Severity::Error, &errors));
-    let found = format!("{}, {}", counted(errors.len(), "error"), counted(warnings.len(), "warning"));
+    let found =
+        format!("{}, {}", counted(errors.len(), "error"), counted(warnings.len(), "warning"));
     if !errors.is_empty() {
         return Err(Error::rules(format!("the rules are faulty: {found}")));
     }

@@ -38,7 +38,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     match args.action {
         Action::List { rules, markdown } => {
             let program = library::load(rules.as_deref(), None)?;
-            print(&if markdown { reference::markdown(&program) } else { reference::text(&program) })?;
+            print(&if markdown {
+                reference::markdown(&program)
+            } else {
+                reference::text(&program)
+            })?;
         }
         Action::Export { folder } => export(&folder)?,
     }
@@ -47,9 +51,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn export(folder: &Path) -> Result<()> {
     let files = library::BUILT_IN.iter().map(|&(name, text)| (folder.join(name), text));
-    let is_edited = |(path, text): &(PathBuf, &str)| fs::read(path).is_ok_and(|it| it != text.as_bytes());
+    let is_edited =
+        |(path, text): &(PathBuf, &str)| fs::read(path).is_ok_and(|it| it != text.as_bytes());
     if let Some((path, _)) = files.clone().find(is_edited) {
-        let cause = "this differs from the built-in file, so nothing was written; export to a new folder";
+        let cause =
+            "this differs from the built-in file, so nothing was written; export to a new folder";
         return Err(Error::output(cause).about(path.display()));
     }
     for (path, text) in files {

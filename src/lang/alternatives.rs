@@ -44,7 +44,8 @@ fn expand<'s, 'a>(formula: &'s Formula<'a>, is_negated: bool) -> Option<Vec<Vec<
                     return Some(product);
                 }
                 (product.len() * choices.len() <= MAX_ALTERNATIVES).then(|| {
-                    let continued = |start| choices.iter().map(move |rest| [start, &rest[..]].concat());
+                    let continued =
+                        |start| choices.iter().map(move |rest| [start, &rest[..]].concat());
                     product.iter().map(Vec::as_slice).flat_map(continued).collect()
                 })
             })

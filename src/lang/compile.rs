@@ -106,7 +106,8 @@ impl<'a> Compiler<'a> {
         let head = Head::Answer(program.relations.len(), &names);
         let mut types: Vec<Vec<Type>> = vec![Vec::new(); names.len()];
         for premises in alternatives {
-            if let Some(lowered) = lower(declarations, program, head, &premises, query.span, errors) {
+            if let Some(lowered) = lower(declarations, program, head, &premises, query.span, errors)
+            {
                 // The head's variables are numbered first.
                 types.iter_mut().zip(lowered.types).for_each(|(all, one)| all.push(one));
                 program.rules.push(lowered.rule);
@@ -115,7 +116,8 @@ impl<'a> Compiler<'a> {
         let column = |(name, types): (&Name, Vec<Type>)| {
             declarations.column(name.text, &declarations.types.union(&types).unwrap_or_default())
         };
-        let answers = Relation::new("query", names.iter().zip(types).map(column).collect(), query.span);
+        let answers =
+            Relation::new("query", names.iter().zip(types).map(column).collect(), query.span);
         program.relations.push(Relation { is_output: true, ..answers });
     }
 }

@@ -205,7 +205,9 @@ impl<'a> Declarations<'a> {
                 self.types.union(&parts).ok_or("mixes numbers and symbols")
             };
             match defined {
-                Ok(defined) => drop(self.type_names.entries.insert(name.text, (defined, name.span))),
+                Ok(defined) => {
+                    drop(self.type_names.entries.insert(name.text, (defined, name.span)))
+                }
                 Err(fault) => {
                     errors.push(Diagnostic::new(name.span, format!("`{}` {fault}", name.text)));
                 }

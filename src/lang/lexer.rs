@@ -103,7 +103,9 @@ fn next_token(text: &str, follows_blank: bool) -> (TokenKind, usize) {
         },
         _ if word > 0 => (TokenKind::Word, word),
         '"' => string(text),
-        '/' if text.starts_with("/*") => (TokenKind::Invalid("this comment never ends"), text.len()),
+        '/' if text.starts_with("/*") => {
+            (TokenKind::Invalid("this comment never ends"), text.len())
+        }
         '#' => {
             let name = text[1..].trim_start_matches([' ', '\t']);
             (TokenKind::Directive, text.len() - name.len() + word_length(name))

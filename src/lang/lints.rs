@@ -16,7 +16,8 @@ pub fn check_clause(clause: &Clause, warnings: &mut Vec<Diagnostic>) {
     names.iter().for_each(|name| *uses.entry(name.text).or_default() += 1);
     for name in names.iter().filter(|name| uses[name.text] == 1 && !name.text.starts_with('_')) {
         let message = format!("the variable `{}` is used only once", name.text);
-        let warning = Diagnostic::new(name.span, message).with_help("write `_` if any value will do");
+        let warning =
+            Diagnostic::new(name.span, message).with_help("write `_` if any value will do");
         warnings.push(warning.suggesting(closest(name.text, uses.keys().copied())));
     }
 }
@@ -80,7 +81,9 @@ fn tied_to(start: &Literal, body: &[Literal], mut tied: Vec<bool>) -> Vec<bool> 
         let before = waiting.len();
         waiting.retain(|condition| {
             let ties = match condition {
-                Condition::Holds(atom) => atom.terms.iter().filter_map(Term::variable).any(|it| tied[it]),
+                Condition::Holds(atom) => {
+                    atom.terms.iter().filter_map(Term::variable).any(|it| tied[it])
+                }
                 Condition::Compare(_, Comparison::Equal, _)
                 | Condition::Call { .. }
                 | Condition::Aggregate(_) => condition.is_ready(|variable| tied[variable]),

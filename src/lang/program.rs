@@ -3,6 +3,8 @@
 //! Disjunctions, several heads and nested terms are gone by this point, so an
 //! engine needs no recursion to read a rule, except into an aggregate's body.
 
+use serde::{Deserialize, Serialize};
+
 /// An index into [`Program::relations`].
 pub type RelationId = usize;
 /// An index into [`Rule::variables`].
@@ -13,7 +15,7 @@ pub const MAX_ARITY: usize = 32;
 /// The most literals that a rule may have, its aggregates' included.
 pub const MAX_LITERALS: usize = 128;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     pub sources: Vec<Source>,
     pub relations: Vec<Relation>,
@@ -29,7 +31,7 @@ pub struct Program {
 }
 
 /// A `.functor` declaration.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Signature {
     pub parameters: Vec<Column>,
     pub result: String,
@@ -38,7 +40,7 @@ pub struct Signature {
 }
 
 /// A `.type` declaration.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TypeName {
     pub name: String,
     pub is_subtype: bool,
@@ -48,21 +50,21 @@ pub struct TypeName {
 }
 
 /// A rule file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     pub path: String,
     pub text: String,
 }
 
 /// A range of bytes in one of [`Program::sources`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub source: usize,
     pub start: usize,
     pub end: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Relation {
     pub name: String,
     pub columns: Vec<Column>,
@@ -77,7 +79,7 @@ pub struct Relation {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
     pub type_name: String,
@@ -85,7 +87,7 @@ pub struct Column {
 }
 
 /// The root of a column's type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     Number,
     /// A subtype of the library's `Entity`.
@@ -97,7 +99,7 @@ pub enum Kind {
 }
 
 /// A clause. Its body is in written order, and some order of it binds every variable.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rule {
     pub head: Atom,
     pub body: Vec<Literal>,
@@ -106,13 +108,13 @@ pub struct Rule {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Atom {
     pub relation: RelationId,
     pub terms: Vec<Term>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Term {
     Variable(Variable),
     /// Only in a body's atom, and as a call's result.
@@ -121,13 +123,13 @@ pub enum Term {
     Text(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Literal {
     pub condition: Condition,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Condition {
     Holds(Atom),
     Absent(Atom),
@@ -142,7 +144,7 @@ pub enum Condition {
     Aggregate(Aggregate),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Comparison {
     Equal,
     NotEqual,
@@ -152,7 +154,7 @@ pub enum Comparison {
     GreaterOrEqual,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Functor {
     Builtin(Builtin),
     /// An index into [`Program::functors`].
@@ -160,7 +162,7 @@ pub enum Functor {
 }
 
 /// Soufflé's own operators and functors. Those that test give the number 1 or 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Builtin {
     Add,
     Subtract,
@@ -200,7 +202,7 @@ pub enum Builtin {
 
 /// `count`, `sum`, `min` or `max` over the matches of `body`, as Soufflé counts them:
 /// a wildcard in an atom tells matches apart. `min` and `max` of nothing fail.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Aggregate {
     pub fold: Fold,
     /// What is folded. `count` folds the number 1.
@@ -212,7 +214,7 @@ pub struct Aggregate {
     pub result: Term,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fold {
     Count,
     Sum,
@@ -304,7 +306,9 @@ impl Condition {
             Self::Holds(atom) | Self::Absent(atom) => {
                 atom.terms.iter().filter_map(Term::variable).collect()
             }
-            Self::Compare(left, _, right) => [left, right].into_iter().filter_map(Term::variable).collect(),
+            Self::Compare(left, _, right) => {
+                [left, right].into_iter().filter_map(Term::variable).collect()
+            }
             Self::Call { arguments, result, .. } => {
                 arguments.iter().chain([result]).filter_map(Term::variable).collect()
             }

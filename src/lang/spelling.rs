@@ -2,8 +2,20 @@
 
 /// The words that LLVM's notation for expressions uses, besides integer types.
 const EXPRESSION_WORDS: [&str; 14] = [
-    "zext", "sext", "trunc", "ptrtoint", "ptrtoaddr", "to", "ptr", "u", "umin", "umax", "smin",
-    "smax", "umin_seq", "vscale",
+    "zext",
+    "sext",
+    "trunc",
+    "ptrtoint",
+    "ptrtoaddr",
+    "to",
+    "ptr",
+    "u",
+    "umin",
+    "umax",
+    "smin",
+    "smax",
+    "umin_seq",
+    "vscale",
 ];
 
 /// The length of the `%iv`, `%"odd name"`, `%block#3` or `@table` that `text` starts with.

@@ -16,7 +16,9 @@ struct Use {
 fn collect_uses(body: &[Literal], within: Option<&'static str>, uses: &mut Vec<Use>) {
     for &Literal { ref condition, span } in body {
         match condition {
-            Condition::Holds(atom) => uses.push(Use { relation: atom.relation, span, through: within }),
+            Condition::Holds(atom) => {
+                uses.push(Use { relation: atom.relation, span, through: within })
+            }
             Condition::Absent(atom) => {
                 uses.push(Use { relation: atom.relation, span, through: Some("a negation") });
             }
@@ -42,7 +44,8 @@ pub fn stratify(program: &Program, errors: &mut Vec<Diagnostic>) -> Vec<Vec<Rela
     for stratum in &strata {
         // One report for a stratum, preferably in the user's file: a single wrong premise
         // can close many cycles.
-        let inner_uses = stratum.iter().flat_map(|&head| uses[head].iter().map(move |it| (head, it)));
+        let inner_uses =
+            stratum.iter().flat_map(|&head| uses[head].iter().map(move |it| (head, it)));
         let faulty = inner_uses
             .filter(|(_, it)| it.through.is_some() && stratum.binary_search(&it.relation).is_ok())
             .max_by_key(|(_, it)| it.span.source);
@@ -52,7 +55,12 @@ pub fn stratify(program: &Program, errors: &mut Vec<Diagnostic>) -> Vec<Vec<Rela
 }
 
 /// Shows a shortest way from the relation that `head` needs whole back to `head`.
-fn describe_cycle(program: &Program, uses: &[Vec<Use>], head: RelationId, faulty: &Use) -> Diagnostic {
+fn describe_cycle(
+    program: &Program,
+    uses: &[Vec<Use>],
+    head: RelationId,
+    faulty: &Use,
+) -> Diagnostic {
     let name = |relation: RelationId| program.relations[relation].name.as_str();
     let mut reached_by: Vec<Option<(RelationId, Span)>> = vec![None; uses.len()];
     let mut queue = VecDeque::from([faulty.relation]);

@@ -67,7 +67,8 @@ pub fn markdown(program: &Program) -> String {
     );
     let cell = |text: &str| text.replace('\n', " ").replace('|', "\\|");
     for Section { title, introduction, entries } in sections(program) {
-        page += &format!("\n## {title}\n\n{introduction}\n\n| declaration | meaning |\n|---|---|\n");
+        page +=
+            &format!("\n## {title}\n\n{introduction}\n\n| declaration | meaning |\n|---|---|\n");
         for (declaration, doc) in entries {
             page += &format!("| `{}` | {} |\n", cell(&declaration), cell(doc));
         }

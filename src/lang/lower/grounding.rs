@@ -62,7 +62,8 @@ impl Lowering<'_, '_> {
         let witnessed = body.iter().find(|literal| match &literal.condition {
             Condition::Aggregate(aggregate) => {
                 let is_written = aggregate.body.last().is_some_and(|it| it.span != literal.span);
-                let given: Vec<_> = aggregate.group.iter().copied().filter(|&it| bound[it]).collect();
+                let given: Vec<_> =
+                    aggregate.group.iter().copied().filter(|&it| bound[it]).collect();
                 is_written && bound_by(&aggregate.body, &given, bound.len())[variable]
             }
             _ => false,

@@ -82,10 +82,17 @@ fn spelled_as(subject: Term, literal: &Term, holds: bool) -> Condition {
 }
 
 impl<'a> Lowering<'_, 'a> {
-    fn rule(&mut self, head: Head<'_, 'a>, premises: &[Signed<'_, 'a>], span: Span) -> Option<Lowered> {
+    fn rule(
+        &mut self,
+        head: Head<'_, 'a>,
+        premises: &[Signed<'_, 'a>],
+        span: Span,
+    ) -> Option<Lowered> {
         let mut names = Vec::new();
         match head {
-            Head::Atom(atom) => atom.terms.iter().for_each(|it| it.variables(Reach::ThisScope, &mut names)),
+            Head::Atom(atom) => {
+                atom.terms.iter().for_each(|it| it.variables(Reach::ThisScope, &mut names))
+            }
             Head::Answer(_, variables) => names.extend(variables),
         }
         if premises.len() <= MAX_LITERALS {
@@ -252,7 +259,8 @@ impl<'a> Lowering<'_, 'a> {
         if is_negated {
             group.sort_unstable();
             group.dedup();
-            let (body, value, result) = (self.body.split_off(start), Term::Number(1), Term::Number(0));
+            let (body, value, result) =
+                (self.body.split_off(start), Term::Number(1), Term::Number(0));
             let none = Aggregate { fold: Fold::Count, value, body, group, result };
             self.emit(Condition::Aggregate(none), span);
         }
@@ -275,16 +283,18 @@ impl<'a> Lowering<'_, 'a> {
                     self.compare_spellings(body, group, types);
                     continue;
                 }
-                Condition::Compare(left, how @ (Comparison::Equal | Comparison::NotEqual), right) => {
-                    match (&*left, &*right) {
-                        (&Term::Variable(variable), literal) | (literal, &Term::Variable(variable))
-                            if self.is_spelling(literal, &types[variable]) =>
-                        {
-                            (variable, literal.clone(), *how == Comparison::Equal)
-                        }
-                        _ => continue,
+                Condition::Compare(
+                    left,
+                    how @ (Comparison::Equal | Comparison::NotEqual),
+                    right,
+                ) => match (&*left, &*right) {
+                    (&Term::Variable(variable), literal) | (literal, &Term::Variable(variable))
+                        if self.is_spelling(literal, &types[variable]) =>
+                    {
+                        (variable, literal.clone(), *how == Comparison::Equal)
                     }
-                }
+                    _ => continue,
+                },
                 _ => continue,
             };
             let test = spelled_as(Term::Variable(variable), &literal, holds);

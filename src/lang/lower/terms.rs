@@ -13,7 +13,9 @@ use super::typing::Demand;
 fn signature(builtin: Builtin, count: usize) -> Result<(Vec<Type>, Type), &'static str> {
     let (number, symbol, any) = (Type::number(), Type::symbol(), Type::default());
     let (parameters, result, wanted) = match builtin {
-        Builtin::Min | Builtin::Max => (vec![any.clone(); count.max(2)], any, "2 or more arguments"),
+        Builtin::Min | Builtin::Max => {
+            (vec![any.clone(); count.max(2)], any, "2 or more arguments")
+        }
         Builtin::Concatenate => (vec![symbol.clone(); count.max(1)], symbol, "1 or more arguments"),
         Builtin::Length | Builtin::ToNumber => (vec![symbol], number, "1 argument"),
         Builtin::ToString => (vec![any], symbol, "1 argument"),
@@ -134,7 +136,8 @@ impl<'a> Lowering<'_, 'a> {
         result: Term,
         span: Span,
     ) {
-        let Some([premises]) = alternatives(formula).and_then(|it| <[_; 1]>::try_from(it).ok()) else {
+        let Some([premises]) = alternatives(formula).and_then(|it| <[_; 1]>::try_from(it).ok())
+        else {
             let error = Diagnostic::new(span, "an aggregate's body cannot be a disjunction");
             return self.give_up(error.with_help("give the alternatives a relation of their own"));
         };
@@ -166,9 +169,10 @@ impl<'a> Lowering<'_, 'a> {
 /// Whether an atom among the premises binds the variable.
 fn is_column_of(premises: &[Signed], variable: &str) -> bool {
     premises.iter().any(|signed| match signed.premise {
-        Premise::Atom(atom) if !signed.is_negated => {
-            atom.terms.iter().any(|term| matches!(term.form, Form::Variable(name) if name == variable))
-        }
+        Premise::Atom(atom) if !signed.is_negated => atom
+            .terms
+            .iter()
+            .any(|term| matches!(term.form, Form::Variable(name) if name == variable)),
         _ => false,
     })
 }

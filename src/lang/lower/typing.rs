@@ -79,7 +79,13 @@ impl Lowering<'_, '_> {
     }
 
     /// Whether the term's type changed. `None` for a clash.
-    fn narrow(&mut self, inferred: &mut [Inferred], term: &Term, wanted: &Type, span: Span) -> Option<bool> {
+    fn narrow(
+        &mut self,
+        inferred: &mut [Inferred],
+        term: &Term,
+        wanted: &Type,
+        span: Span,
+    ) -> Option<bool> {
         let narrowed = self.meet(inferred, term, wanted, span)?;
         let variable = term.variable().filter(|&variable| inferred[variable].0 != narrowed);
         if let Some(variable) = variable {
@@ -88,7 +94,13 @@ impl Lowering<'_, '_> {
         Some(variable.is_some())
     }
 
-    fn meet(&mut self, inferred: &[Inferred], term: &Term, wanted: &Type, span: Span) -> Option<Type> {
+    fn meet(
+        &mut self,
+        inferred: &[Inferred],
+        term: &Term,
+        wanted: &Type,
+        span: Span,
+    ) -> Option<Type> {
         let types = &self.declarations.types;
         let actual = type_of(inferred, term);
         let shared = types.meet(&actual, wanted);
@@ -102,9 +114,11 @@ impl Lowering<'_, '_> {
                 _ => "this term".into(),
             };
             let (actual, wanted) = (types.name(&actual), types.name(wanted));
-            let message = format!("type mismatch: expected {wanted}, but {subject} has type {actual}");
+            let message =
+                format!("type mismatch: expected {wanted}, but {subject} has type {actual}");
             let mut error = Diagnostic::new(span, message);
-            if let Some(origin) = term.variable().map(|it| inferred[it].1).filter(|&it| it != span) {
+            if let Some(origin) = term.variable().map(|it| inferred[it].1).filter(|&it| it != span)
+            {
                 error = error.with_related(origin, format!("it has type {actual} because of this"));
             }
             self.errors.push(error);

@@ -35,7 +35,10 @@ impl<'a> Parser<'a> {
             Ok(Clause { heads, body, span: self.since(start) })
         } else if self.peek().starts_line() {
             let end = self.since(start).end;
-            fail(Span { start: end, end, ..start }, format!("expected {what} at the end of the line"))
+            fail(
+                Span { start: end, end, ..start },
+                format!("expected {what} at the end of the line"),
+            )
         } else {
             self.expected(what)
         }
@@ -48,7 +51,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn disjunction(&mut self) -> Parsed<Formula<'a>> {
-        let conjunction = |parser: &mut Self| parser.separated(",", Self::formula).map(Formula::All);
+        let conjunction =
+            |parser: &mut Self| parser.separated(",", Self::formula).map(Formula::All);
         self.separated(";", conjunction).map(Formula::Any)
     }
 
@@ -86,7 +90,11 @@ impl<'a> Parser<'a> {
         let left = self.term()?;
         let Some(comparison) = comparison(self.peek().text) else {
             let is_lone_word = first.kind == TokenKind::Word && left.span == first.span;
-            return self.expected(if is_lone_word { "`(` or a comparison" } else { "a comparison" });
+            return self.expected(if is_lone_word {
+                "`(` or a comparison"
+            } else {
+                "a comparison"
+            });
         };
         self.advance();
         Ok(Premise::Compare(left, comparison, self.term()?))

@@ -195,7 +195,9 @@ impl<'a> Parser<'a> {
                 ".comp" => depth == 0 && previous.text == "}",
                 _ if token.kind == TokenKind::Directive => true,
                 _ if first.kind == TokenKind::Directive => {
-                    token.starts_line() && self.ahead(1).text == "(" && token.kind == TokenKind::Word
+                    token.starts_line()
+                        && self.ahead(1).text == "("
+                        && token.kind == TokenKind::Word
                 }
                 _ => previous.text == "." || token.trivia.ends_with('\n') && previous.text == ")",
             };

@@ -20,8 +20,18 @@ const FUNCTORS: [(&str, Builtin); 7] = [
 ];
 
 const REFUSED_FUNCTORS: [&str; 12] = [
-    "ord", "range", "autoinc", "to_float", "to_unsigned", "itof", "ftoi", "itou", "utoi", "ftou",
-    "utof", "recursive_iteration_cnt",
+    "ord",
+    "range",
+    "autoinc",
+    "to_float",
+    "to_unsigned",
+    "itof",
+    "ftoi",
+    "itou",
+    "utoi",
+    "ftou",
+    "utof",
+    "recursive_iteration_cnt",
 ];
 
 /// An infix operator and how tightly it binds.
@@ -70,7 +80,8 @@ impl<'a> Parser<'a> {
                 Builtin::Power => self.nested(|parser| parser.term_binding(binds))?,
                 _ => self.term_binding(binds + 1)?,
             };
-            left = Term { form: Form::Builtin(operator, vec![left, right]), span: self.since(start) };
+            left =
+                Term { form: Form::Builtin(operator, vec![left, right]), span: self.since(start) };
         }
         Ok(left)
     }
@@ -96,13 +107,16 @@ impl<'a> Parser<'a> {
             (_, "@") => {
                 self.advance();
                 let name = self.name("a functor's name")?;
-                if !self.at("(") && self.ahead(1).text != "%" && self.peek().kind == TokenKind::Word {
+                if !self.at("(") && self.ahead(1).text != "%" && self.peek().kind == TokenKind::Word
+                {
                     return refuse(token.span.to(name.span), "user-defined aggregates");
                 }
                 Ok(Form::Declared(name, self.parenthesized(Self::term)?))
             }
             (_, "[" | "nil") => refuse(token.span, "records"),
-            (_, "$") => refuse(token.span, "`$`, the counter and the branches of algebraic data types"),
+            (_, "$") => {
+                refuse(token.span, "`$`, the counter and the branches of algebraic data types")
+            }
             (_, "%") => {
                 let error = Diagnostic::new(token.span, "expected a term, found `%`");
                 Err(error.with_help("in a rule file, a value's name needs quotes: \"%iv\"").into())
