@@ -1,6 +1,8 @@
 //! Evaluates a program on one module's facts, with the algebra and the path relations at hand.
 
 mod context;
+#[cfg(feature = "crepe")]
+mod crepe;
 mod paths;
 
 use std::sync::Arc;
@@ -15,6 +17,7 @@ use crate::engine::{self, Evaluation, Host, Schedule};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Facts, Symbols, Table};
 use crate::lang::{Literal, Program, RelationId, Term};
+use crate::library::BUILT_IN;
 
 /// Which evaluator runs the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -57,6 +60,9 @@ pub struct Analyzer {
 
 impl Analyzer {
     pub fn new(program: Arc<Program>, wanted: &[RelationId], settings: Settings) -> Result<Self> {
+        if settings.engine == Engine::Crepe {
+            check_crepe_can_run(&program, settings)?;
+        }
         let bindings = Bindings::new(&program)?;
         let needs_table = |id: &RelationId| {
             wanted.contains(id) || program.rules.iter().any(|rule| rule.head.relation == *id)
@@ -103,6 +109,13 @@ impl Analyzer {
         let bindings = self.bindings.clone();
         let mut context = Context { bindings, symbols, algebra: Algebra::default(), paths };
         let tables = self.input_tables(tables, &context)?;
+        #[cfg(feature = "crepe")]
+        if self.settings.engine == Engine::Crepe {
+            let needed: Vec<RelationId> = self.schedule.relations().collect();
+            let tables = tables.into_iter().map(Option::unwrap_or_default).collect();
+            let (context, tables) = crepe::evaluate(context, tables, &needed);
+            return Ok(Database { evaluation: Evaluation::of_tables(tables), context });
+        }
         let Settings { max_rows, profile, trace, .. } = self.settings;
         let options =
             engine::Options { max_rows, costs: profile.then_some(&mut self.costs), trace };
@@ -156,6 +169,20 @@ impl Analyzer {
         let fresh = vec![RuleCost::default(); self.costs.len()];
         std::mem::replace(&mut self.costs, fresh)
     }
+}
+
+fn check_crepe_can_run(program: &Program, settings: Settings) -> Result<()> {
+    let texts = program.sources.iter().map(|source| source.text.as_str());
+    let obstacle = if !texts.eq(BUILT_IN.iter().map(|&(_, text)| text)) {
+        "runs the built-in rules only, since it is compiled from them; use --engine datafrog for others"
+    } else if settings.profile || settings.trace {
+        "cannot profile or explain; use --engine datafrog"
+    } else if !cfg!(feature = "crepe") {
+        "is not in this build; build loopdl with `--features crepe`"
+    } else {
+        return Ok(());
+    };
+    Err(Error::usage(format!("--engine crepe {obstacle}")))
 }
 
 /// The wanted relations of one module. With [`Settings::trace`], all that they depend on too.

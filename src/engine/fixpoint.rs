@@ -85,6 +85,15 @@ impl Evaluation {
         Ok(run.evaluation)
     }
 
+    /// Holds what another engine derived: a table for each relation.
+    #[cfg(feature = "crepe")]
+    pub fn of_tables(tables: Vec<Table>) -> Self {
+        let store =
+            |table: Table| Store::complete(table.arity(), Pending::new(table, usize::MAX).take());
+        let stores = tables.into_iter().map(store).collect();
+        Self { stores, computed: Vec::new(), max_rows: usize::MAX, rounds: FxHashMap::default() }
+    }
+
     /// A relation's distinct rows, sorted.
     pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &[Cell]> {
         self.stores[relation].rows()

@@ -16,7 +16,9 @@ mod schedule;
 mod sorted;
 mod store;
 
-pub use builtin::{Builtins, constant};
+#[cfg(feature = "crepe")]
+pub use builtin::Builtins;
+pub use builtin::constant;
 pub use fixpoint::{Evaluation, Options, RuleCost};
 pub use schedule::Schedule;
 

@@ -1,0 +1,115 @@
+//! Cuts the rule library into crepe programs, which `src/analysis/crepe.rs` runs in order.
+//!
+//! crepe has no aggregates, so an aggregate reads the finished tables of earlier programs.
+//! It also compiles a program to one function, so programs are kept short for rustc's sake.
+
+use std::collections::BTreeSet;
+
+use crate::clauses::{Translator, is_computed};
+use crate::lang::{self, Condition, Literal, Program, RelationId, Rule, Source};
+
+/// A program takes in no further stratum once it has this many rules.
+const RULES_PER_PROGRAM: usize = 40;
+
+pub fn generate(files: Vec<(String, String)>) -> Result<String, String> {
+    let sources = files.into_iter().map(|(path, text)| Source { path, text }).collect();
+    let lang::Compiled { program, errors, .. } = lang::compile(sources, Vec::new(), None);
+    if let Some(error) = errors.first() {
+        return Err(format!("rules/{}: {}", program.place(error.span), error.message));
+    }
+    if let Some(rule) =
+        program.rules.iter().find(|rule| program.relations[rule.head.relation].is_input)
+    {
+        return Err(format!("rules/{}: crepe cannot derive an input", program.place(rule.span)));
+    }
+    let mut translator = Translator::new(&program);
+    let (mut code, mut table) = (String::new(), String::new());
+    for (index, outputs) in partition(&program).iter().enumerate() {
+        code +=
+            &format!("mod program{index} {{\n{}}}\n", module(&program, outputs, &mut translator));
+        table += &format!("(&{outputs:?}, program{index}::run), ");
+    }
+    code += &format!("pub const PROGRAMS: &[(&[RelationId], fn())] = &[{table}];\n");
+    Ok(code + &translator.constants_function())
+}
+
+fn rules_of<'a>(program: &'a Program, heads: &'a [RelationId]) -> impl Iterator<Item = &'a Rule> {
+    program.rules.iter().filter(|rule| heads.contains(&rule.head.relation))
+}
+
+/// The relations that a body reads, and whether it does so inside an aggregate.
+fn reads(body: &[Literal]) -> Vec<(RelationId, bool)> {
+    let of_literal = |literal: &Literal| match &literal.condition {
+        Condition::Holds(atom) | Condition::Absent(atom) => vec![(atom.relation, false)],
+        Condition::Aggregate(aggregate) => {
+            reads(&aggregate.body).into_iter().map(|(relation, _)| (relation, true)).collect()
+        }
+        Condition::Compare(..) | Condition::Call { .. } => Vec::new(),
+    };
+    body.iter().flat_map(of_literal).collect()
+}
+
+/// The relations that each program derives.
+fn partition(program: &Program) -> Vec<Vec<RelationId>> {
+    // How many aggregates lie between each relation and the facts.
+    let mut levels = vec![0; program.relations.len()];
+    for stratum in &program.strata {
+        let read = rules_of(program, stratum).flat_map(|rule| reads(&rule.body));
+        let level = read.map(|(relation, folded)| levels[relation] + usize::from(folded)).max();
+        stratum.iter().for_each(|&relation| levels[relation] = level.unwrap_or(0));
+    }
+    let mut strata: Vec<_> = program.strata.iter().collect();
+    strata.retain(|stratum| !program.relations[stratum[0]].is_input);
+    strata.sort_by_key(|stratum| levels[stratum[0]]);
+    let mut programs: Vec<Vec<RelationId>> = Vec::new();
+    for stratum in strata {
+        let has_room = |last: &&mut Vec<RelationId>| {
+            levels[last[0]] == levels[stratum[0]]
+                && rules_of(program, last).count() < RULES_PER_PROGRAM
+        };
+        match programs.last_mut().filter(has_room) {
+            Some(last) => last.extend(stratum),
+            None => programs.push(stratum.clone()),
+        }
+    }
+    programs
+}
+
+/// One `crepe!` block, and a function that feeds it and keeps its results.
+fn module(program: &Program, outputs: &[RelationId], translator: &mut Translator<'_>) -> String {
+    let inputs: BTreeSet<RelationId> = rules_of(program, outputs)
+        .flat_map(|rule| reads(&rule.body))
+        .filter(|&(id, folded)| !folded && !outputs.contains(&id) && !is_computed(program, id))
+        .map(|(id, _)| id)
+        .collect();
+    let columns = |id: RelationId, column: &dyn Fn(usize) -> String| {
+        (0..program.relations[id].columns.len()).map(column).collect::<Vec<_>>().join(", ")
+    };
+    let (mut declarations, mut feed, mut results, mut keep) =
+        <(String, String, String, String)>::default();
+    let declaration = |role: &str, id: RelationId| {
+        let name = &program.relations[id].name;
+        format!("@{role} struct R{id}({}); // {name}\n", columns(id, &|_| "Cell".into()))
+    };
+    for id in inputs {
+        declarations += &declaration("input", id);
+        let row = columns(id, &|at| format!("row[{at}]"));
+        feed += &format!("program.extend(table({id}).rows().map(|row| R{id}({row})));\n");
+    }
+    for &id in outputs {
+        declarations += &declaration("output", id);
+        results += &format!("r{id}, ");
+        let row = columns(id, &|at| format!("row.{at}"));
+        keep +=
+            &format!("keep({id}, Table::from_rows(r{id}.iter().map(|row| [{row}]).collect()));\n");
+    }
+    let rules: String = rules_of(program, outputs).map(|rule| translator.rule(rule)).collect();
+    format!(
+        "use super::*;
+::crepe::crepe! {{\n{declarations}{rules}}}
+pub fn run() {{
+let mut program = Crepe::new();
+{feed}let ({results}) = program.run_with_hasher::<rustc_hash::FxBuildHasher>();
+{keep}}}\n"
+    )
+}
