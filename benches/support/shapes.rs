@@ -1,0 +1,156 @@
+//! Modules that grow in one dimension each: the shapes on which loop analyses go quadratic.
+
+use std::fmt::{Result, Write};
+
+pub struct Shape {
+    pub name: &'static str,
+    /// Three decades.
+    pub sizes: [usize; 3],
+    write: fn(&mut String, usize) -> Result,
+}
+
+const DECADES: [usize; 3] = [1_000, 10_000, 100_000];
+
+pub const SHAPES: [Shape; 7] = [
+    Shape { name: "loops in a row", sizes: DECADES, write: loops_in_a_row },
+    Shape { name: "long step", sizes: DECADES, write: long_step },
+    Shape { name: "phi chain", sizes: DECADES, write: phi_chain },
+    Shape { name: "dispatch", sizes: DECADES, write: dispatch },
+    Shape { name: "exits", sizes: DECADES, write: exits },
+    Shape { name: "functions", sizes: DECADES, write: functions },
+    // `in_loop` is quadratic in the depth by definition.
+    Shape { name: "nest", sizes: [10, 100, 1_000], write: nest },
+];
+
+impl Shape {
+    pub fn text(&self, size: usize) -> String {
+        let mut text = String::from("declare i1 @keep(i64)\n");
+        (self.write)(&mut text, size).expect("a string takes any text");
+        text
+    }
+}
+
+/// Opens a function and its loop: `%i` counts the iterations, and `%k` is for the shape to advance.
+const HEAD: &str = "define i64 @f(i64 %n, i64 %a, ptr %p) {
+entry:
+  br label %head
+head:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i64 [ 0, %entry ], [ %k.next, %latch ]
+";
+
+/// Ends the block `latch`, and then the function.
+const TAIL: &str = "  %i.next = add nuw nsw i64 %i, 1
+  %again = icmp ult i64 %i.next, %n
+  br i1 %again, label %head, label %done
+done:
+  ret i64 %k.next
+}
+";
+
+/// Each loop starts from the last one's result.
+fn loops_in_a_row(out: &mut String, size: usize) -> Result {
+    out.push_str("define i64 @f(i64 %a) {\nloop0:\n  %next0 = add i64 %a, 0\n  br label %loop1\n");
+    for at in 1..=size {
+        let (before, after) = (at - 1, at + 1);
+        writeln!(
+            out,
+            "loop{at}:
+  %i{at} = phi i64 [ 0, %loop{before} ], [ %up{at}, %loop{at} ]
+  %k{at} = phi i64 [ %next{before}, %loop{before} ], [ %next{at}, %loop{at} ]
+  %next{at} = add i64 %k{at}, 3
+  %up{at} = add nuw nsw i64 %i{at}, 1
+  %again{at} = icmp ne i64 %up{at}, 10
+  br i1 %again{at}, label %loop{at}, label %loop{after}"
+        )?;
+    }
+    writeln!(out, "loop{}:\n  ret i64 %next{size}\n}}", size + 1)
+}
+
+/// One step made of many additions.
+fn long_step(out: &mut String, size: usize) -> Result {
+    writeln!(out, "{HEAD}  %k0 = add i64 %k, 1")?;
+    for at in 1..=size {
+        writeln!(out, "  %k{at} = add i64 %k{}, {}", at - 1, if at % 2 == 0 { "%a" } else { "2" })?;
+    }
+    write!(out, "  br label %latch\nlatch:\n  %k.next = add i64 %k{size}, 1\n{TAIL}")
+}
+
+/// A counter that each of many branches in a row may advance.
+fn phi_chain(out: &mut String, size: usize) -> Result {
+    writeln!(out, "{HEAD}  br label %join0\njoin0:\n  %k0 = phi i64 [ %k, %head ]")?;
+    for at in 1..=size {
+        let before = at - 1;
+        writeln!(
+            out,
+            "  %keep{at} = call i1 @keep(i64 {at})
+  br i1 %keep{at}, label %take{at}, label %join{at}
+take{at}:
+  %up{at} = add nsw i64 %k{before}, 1
+  br label %join{at}
+join{at}:
+  %k{at} = phi i64 [ %k{before}, %join{before} ], [ %up{at}, %take{at} ]"
+        )?;
+    }
+    write!(out, "  br label %latch\nlatch:\n  %k.next = phi i64 [ %k{size}, %join{size} ]\n{TAIL}")
+}
+
+/// An interpreter's loop: a switch whose cases all meet at the latch.
+fn dispatch(out: &mut String, size: usize) -> Result {
+    writeln!(out, "{HEAD}  %at = getelementptr i32, ptr %p, i64 %i\n  %code = load i32, ptr %at")?;
+    writeln!(out, "  switch i32 %code, label %latch [")?;
+    (0..size).try_for_each(|at| writeln!(out, "    i32 {at}, label %case{at}"))?;
+    writeln!(out, "  ]")?;
+    (0..size).try_for_each(|at| {
+        writeln!(out, "case{at}:\n  %k{at} = add i64 %k, {at}\n  br label %latch")
+    })?;
+    write!(out, "latch:\n  %k.next = phi i64 [ %k, %head ]")?;
+    (0..size).try_for_each(|at| write!(out, ", [ %k{at}, %case{at} ]"))?;
+    write!(out, "\n{TAIL}")
+}
+
+/// Many exits, each of which returns a value from inside the loop.
+fn exits(out: &mut String, size: usize) -> Result {
+    writeln!(out, "{HEAD}  br label %test0")?;
+    for at in 0..size {
+        writeln!(
+            out,
+            "exit{at}:
+  ret i64 %live{at}
+test{at}:
+  %live{at} = add i64 %i, {at}
+  %stop{at} = icmp eq i64 %live{at}, %a
+  br i1 %stop{at}, label %exit{at}, label %test{}",
+            at + 1
+        )?;
+    }
+    write!(out, "test{size}:\n  br label %latch\nlatch:\n  %k.next = add i64 %k, 2\n{TAIL}")
+}
+
+/// Many functions with one small loop each.
+fn functions(out: &mut String, size: usize) -> Result {
+    (0..size).try_for_each(|at| {
+        let head = HEAD.replace("@f", &format!("@f{at}"));
+        write!(out, "{head}  br label %latch\nlatch:\n  %k.next = add i64 %k, %a\n{TAIL}")
+    })
+}
+
+/// Loops inside one another.
+fn nest(out: &mut String, size: usize) -> Result {
+    writeln!(out, "define void @f(i64 %n, ptr %p) {{\nhead0:\n  br label %head1")?;
+    for at in 1..=size {
+        let (outer, inner) = (at - 1, at + 1);
+        writeln!(
+            out,
+            "head{at}:
+  %i{at} = phi i64 [ 0, %head{outer} ], [ %up{at}, %latch{at} ]
+  br label %head{inner}
+latch{at}:
+  %up{at} = add nuw nsw i64 %i{at}, 1
+  %again{at} = icmp ult i64 %up{at}, %n
+  br i1 %again{at}, label %head{at}, label %latch{outer}"
+        )?;
+    }
+    writeln!(out, "head{}:\n  store i64 %i{size}, ptr %p\n  br label %latch{size}", size + 1)?;
+    writeln!(out, "latch0:\n  ret void\n}}")
+}
