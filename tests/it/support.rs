@@ -1,6 +1,6 @@
 //! Runs the binary and LLVM's tools.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -91,12 +91,32 @@ pub fn read_table(path: &Path) -> BTreeSet<Vec<String>> {
 
 /// A relation's rows for an input: the function, then the relation's own columns.
 pub fn rows(input: impl AsRef<OsStr>, relation: &str) -> BTreeSet<Vec<String>> {
+    let mut tables = results(loopdl().arg("analyze").arg(input).args(["--relations", relation]));
+    tables.remove(relation).unwrap()
+}
+
+/// Result tables, by relation.
+pub type Tables = BTreeMap<String, BTreeSet<Vec<String>>>;
+
+/// The tables that a command writes once it is given `--out`.
+#[track_caller]
+pub fn results(command: &mut Command) -> Tables {
     let out = Scratch::new();
-    loopdl()
-        .arg("analyze")
-        .arg(input)
-        .args(["--relations", relation, "--out"])
-        .arg(out.path(""))
-        .succeed();
-    read_table(&out.path(&format!("{relation}.csv")))
+    command.arg("--out").arg(out.path("")).succeed();
+    let paths = std::fs::read_dir(out.path("")).unwrap().map(|entry| entry.unwrap().path());
+    let tables = paths.filter(|path| path.extension().is_some_and(|it| it == "csv"));
+    tables
+        .map(|path| (path.file_stem().unwrap().display().to_string(), read_table(&path)))
+        .collect()
+}
+
+/// Compares tables, and shows only the first rows that differ.
+#[track_caller]
+pub fn assert_same_tables(found: &Tables, expected: &Tables) {
+    assert!(found.keys().eq(expected.keys()), "{:?} are not {:?}", found.keys(), expected.keys());
+    for (relation, rows) in expected {
+        let missing: Vec<_> = rows.difference(&found[relation]).take(5).collect();
+        let extra: Vec<_> = found[relation].difference(rows).take(5).collect();
+        assert!(found[relation] == *rows, "`{relation}` lacks {missing:?} and has {extra:?}");
+    }
 }
