@@ -2,6 +2,7 @@
 //!
 //! Damaged bitcode can crash LLVM's reader, so no module is loaded in the main process.
 
+mod own_facts;
 mod pool;
 mod profile;
 mod progress;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use own_facts::OwnFacts;
 pub use profile::Profile;
 pub use progress::Summary;
 pub use protocol::serve;

@@ -27,7 +27,6 @@ pub trait Task: Serialize + DeserializeOwned {
 /// The part of a task that makes an [`Analyzer`].
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Analysis {
-    #[serde(skip)]
     pub program: Program,
     pub wanted: Vec<RelationId>,
     pub settings: Settings,

@@ -1,12 +1,74 @@
 //! `loopdl analyze`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::options::{EngineOptions, INPUTS, RuleOptions, relations_named, relations_where};
+use super::results::{ResultsTask, View};
+use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts};
 use crate::error::Result;
+use crate::report::model::ModuleReport;
 
+/// Report on every loop, or write the results as tables
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  loopdl analyze kernel.c
+  loopdl analyze unoptimised.ll --passes mem2reg --function main
+  loopdl analyze build/ --out tables --relations addrec,backedge_count")]
+pub struct Args {
+    #[arg(value_name = "INPUT", required = true, help = INPUTS)]
+    inputs: Vec<PathBuf>,
+    /// What to print [default: text, or nothing with --out]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write DIR/<relation>.csv for the whole batch, in place of an earlier run's tables
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The relations to show, facts included [default: every result]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    relations: Vec<String>,
+    #[command(flatten)]
+    rules: RuleOptions,
+    #[command(flatten)]
+    batch: BatchOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
 
-pub fn run(_args: Args) -> Result<ExitCode> {
-    todo!()
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A report on each loop, or the rows of --relations
+    Text,
+    /// The rows of each relation, by module
+    Json,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let program = args.rules.load(None)?;
+    let shown = match &args.relations[..] {
+        [] => relations_where(&program, |relation| relation.is_output),
+        names => relations_named(&program, names)?,
+    };
+    let view = match args.format {
+        None if args.out.is_some() => None,
+        None | Some(Format::Text) if args.relations.is_empty() => Some(View::Report),
+        None | Some(Format::Text) => Some(View::Listing),
+        Some(Format::Json) => Some(View::Json),
+    };
+    let mut wanted = shown.clone();
+    if view == Some(View::Report) {
+        wanted.extend(ModuleReport::relations(&program));
+    }
+    let batch = Batch::discover(&args.inputs, &args.batch, args.out.as_deref());
+    let task = ResultsTask {
+        analysis: Analysis { program, wanted, settings: args.engine.settings() },
+        shown,
+        counted: Vec::new(),
+        own_facts: OwnFacts::FromInput,
+        view,
+        tables: args.out.map(PathBuf::into_os_string),
+        souffle_tables: None,
+        skip_empty: batch.inputs().len() > 1,
+    };
+    task.run(&batch)
 }

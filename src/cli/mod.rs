@@ -9,6 +9,7 @@ mod explain;
 mod facts;
 mod options;
 mod query;
+mod results;
 mod rules;
 mod run;
 mod test;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::analysis::{Engine, Settings};
-use crate::error::Result;
-use crate::lang::Program;
+use crate::error::{Error, Result};
+use crate::lang::{Program, Relation, RelationId};
 use crate::library;
 
 /// The help for `INPUT...`.
@@ -43,4 +43,30 @@ impl EngineOptions {
         let &Self { engine, profile, max_rows } = self;
         Settings { engine, profile, max_rows, ..Settings::default() }
     }
+}
+
+/// The relations that an option names, each once.
+pub fn relations_named(program: &Program, names: &[String]) -> Result<Vec<RelationId>> {
+    let mut relations = Vec::new();
+    for name in names.iter().map(|name| name.trim()) {
+        let relation = program.relation(name).ok_or_else(|| unknown_relation(program, name))?;
+        if !relations.contains(&relation) {
+            relations.push(relation);
+        }
+    }
+    Ok(relations)
+}
+
+/// The relations that pass a test, such as being marked `.output`.
+pub fn relations_where(program: &Program, test: impl Fn(&Relation) -> bool) -> Vec<RelationId> {
+    (0..program.relations.len()).filter(|&id| test(&program.relations[id])).collect()
+}
+
+fn unknown_relation(program: &Program, name: &str) -> Error {
+    let distance = |known: &&Relation| strsim::damerau_levenshtein(name, &known.name);
+    let nearest = program.relations.iter().min_by_key(distance).filter(|it| distance(it) <= 2);
+    Error::usage(match nearest {
+        Some(nearest) => format!("no relation `{name}`; did you mean `{}`?", nearest.name),
+        None => format!("no relation `{name}`; `loopdl rules list` shows them"),
+    })
 }

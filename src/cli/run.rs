@@ -1,12 +1,80 @@
 //! `loopdl run`.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::error::Result;
+use super::options::{EngineOptions, INPUTS, RuleOptions, relations_named, relations_where};
+use super::results::{ResultsTask, View};
+use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts};
+use crate::error::{Error, Result};
+use crate::input::Input;
 
+/// Run a Datalog program of your own, which sees all the library's relations
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  loopdl run strides.dl kernel.c
+  loopdl run strides.dl build/ --out tables
+  loopdl run strides.dl build/ --watch
+  loopdl run paths.dl -F facts -D results")]
+pub struct Args {
+    /// The rules, whose `.output` relations are shown
+    #[arg(value_name = "PROGRAM.dl")]
+    program: PathBuf,
+    #[arg(value_name = "INPUT", help = INPUTS)]
+    inputs: Vec<PathBuf>,
+    /// Where the program's `.input` relations are [default: with no INPUT, this folder]
+    #[arg(short = 'F', long, value_name = "FACTS_DIR")]
+    fact_dir: Option<PathBuf>,
+    /// Write one module's tables as Soufflé does, with tabs and no header; - prints them
+    #[arg(short = 'D', long, value_name = "OUT_DIR")]
+    output_dir: Option<PathBuf>,
+    /// Write DIR/<relation>.csv for the whole batch, in place of an earlier run's tables
+    #[arg(long, value_name = "DIR", conflicts_with = "output_dir")]
+    out: Option<PathBuf>,
+    /// The relations to show [default: those marked `.output`]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    relations: Vec<String>,
+    #[command(flatten)]
+    rules: RuleOptions,
+    #[command(flatten)]
+    batch: BatchOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
 
-pub fn run(_args: Args) -> Result<ExitCode> {
-    todo!()
+pub fn run(args: Args) -> Result<ExitCode> {
+    let program = args.rules.load(Some(&args.program))?;
+    let shown = match &args.relations[..] {
+        [] => relations_where(&program, |relation| relation.is_output),
+        names => relations_named(&program, names)?,
+    };
+    let counted = relations_where(&program, |relation| relation.prints_size);
+    let (batch, own_facts) = match (&args.inputs[..], args.fact_dir) {
+        ([], folder) => {
+            let facts = Input::dump(folder.as_deref().unwrap_or(Path::new(".")));
+            (Batch::of(facts, &args.batch), OwnFacts::Only)
+        }
+        (inputs, folder) => (
+            Batch::discover(inputs, &args.batch, args.out.as_deref()),
+            folder.map_or(OwnFacts::FromInput, |folder| OwnFacts::Beside(folder.into())),
+        ),
+    };
+    own_facts.check(&program, batch.inputs())?;
+    let souffle_tables = args.output_dir.filter(|folder| folder != "-");
+    let skip_empty = batch.inputs().len() > 1;
+    if souffle_tables.is_some() && batch.inputs().len() > 1 {
+        return Err(Error::usage("-D takes the results of one module; use --out for a batch"));
+    }
+    let wanted = [&shown[..], &counted].concat();
+    let task = ResultsTask {
+        analysis: Analysis { program, wanted, settings: args.engine.settings() },
+        shown,
+        counted,
+        own_facts,
+        view: (args.out.is_none() && souffle_tables.is_none()).then_some(View::Listing),
+        tables: args.out.map(PathBuf::into_os_string),
+        souffle_tables: souffle_tables.map(PathBuf::into_os_string),
+        skip_empty,
+    };
+    task.run(&batch)
 }

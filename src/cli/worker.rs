@@ -6,9 +6,8 @@ use crate::batch::{Task, serve};
 use crate::error::{Error, Result};
 
 /// Every kind of [`Task`].
-const TASKS: &[(&str, Serve)] = &[
-    // task::<super::query::QueryTask>(),
-];
+const TASKS: &[(&str, Serve)] =
+    &[task::<super::results::ResultsTask>(), task::<super::facts::DumpTask>()];
 
 type Serve = fn() -> Result<()>;
 

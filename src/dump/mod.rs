@@ -1,19 +1,77 @@
-//! Reads and writes facts as Soufflé does.
-use std::path::Path;
-pub fn holds(_: &Path, _: &str) -> bool {
-    todo!()
+//! Reads and writes facts as Soufflé does: a folder per module, a `.facts` file per relation.
+//!
+//! Beside them lie two files that Soufflé ignores and that a folder made by hand may lack:
+//! a [`Label`], and the entities in layout order, so that results come in the IR's order.
+
+mod destination;
+mod entities;
+mod read;
+mod write;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use destination::Destination;
+pub use read::{read, read_table};
+pub use write::{RowWriter, write};
+
+use crate::error::{Error, Result};
+use crate::text;
+
+/// Rises when a dump can no longer be read as before.
+const FORMAT: u32 = 1;
+const LABEL: &str = "loopdl-dump.json";
+const ENTITIES: &str = "loopdl-entities.txt";
+const MANIFEST: &str = ".loopdl-facts";
+/// Follows a defined function in [`ENTITIES`].
+const DEFINED: &str = "\tdefined";
+/// The one row that a relation with no columns can have.
+const EMPTY_ROW: &str = "()";
+
+#[derive(Serialize, Deserialize)]
+struct Label {
+    format: u32,
+    /// The input that was dumped.
+    #[serde(default)]
+    module: String,
+    /// The name that loopdl gave the folder. Under another, it is a user's copy.
+    #[serde(default)]
+    folder: String,
 }
-pub fn is_part(_: &Path) -> bool {
-    todo!()
+
+impl Label {
+    fn read(folder: &Path) -> Result<Option<Self>> {
+        let Ok(bytes) = fs::read(folder.join(LABEL)) else { return Ok(None) };
+        let label = text::decode(&bytes)
+            .and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
+        label.map(Some).map_err(|cause| Error::input(cause).about(LABEL))
+    }
 }
-pub fn is_first_part(_: &Path) -> bool {
-    todo!()
+
+fn file_of(folder: &Path, relation: &str) -> PathBuf {
+    folder.join(format!("{relation}.facts"))
 }
-pub fn read(
-    _: &Path,
-    _: &crate::lang::Program,
-    _: &[String],
-    _: Option<&str>,
-) -> crate::error::Result<crate::facts::Facts> {
-    todo!()
+
+pub fn holds(folder: &Path, relation: &str) -> bool {
+    file_of(folder, relation).exists()
+}
+
+/// Whether loopdl wrote a dump in this folder.
+pub fn is_marked(folder: &Path) -> bool {
+    folder.join(LABEL).exists()
+}
+
+pub fn has_facts(folder: &Path) -> bool {
+    fs::read_dir(folder).is_ok_and(|files| files.flatten().any(|file| is_facts(&file.path())))
+}
+
+/// Whether a file in a dump's folder belongs to the dump.
+pub fn is_part(file: &Path) -> bool {
+    is_facts(file) || [LABEL, ENTITIES, MANIFEST].iter().any(|name| file.ends_with(name))
+}
+
+fn is_facts(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "facts")
 }

@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use object::{ReadCache, ReadRef};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
 use super::clang::Compilation;
@@ -124,7 +124,7 @@ impl Search<'_> {
     }
 
     fn folder(&mut self, root: &Path) {
-        let mut last_dump = None;
+        let mut dumps = FxHashSet::default();
         let mut entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = entries.next() {
             let entry = match entry {
@@ -138,14 +138,12 @@ impl Search<'_> {
             if entry.file_type().is_dir() {
                 if entry.depth() > 0 && self.is_output(path) {
                     entries.skip_current_dir();
+                } else if dump::is_marked(path) || entry.depth() == 0 && dump::has_facts(path) {
+                    self.found.inputs.push(Input::dump(path));
+                    dumps.insert(path.to_owned());
                 }
-            } else if dump::is_part(path) {
-                let folder = path.parent().unwrap_or(root);
-                let is_new = last_dump.as_deref() != Some(folder) && dump::is_first_part(path);
-                if is_new {
-                    self.found.inputs.push(Input::dump(folder));
-                    last_dump = Some(folder.to_owned());
-                }
+            } else if dump::is_part(path) && path.parent().is_some_and(|up| dumps.contains(up)) {
+                continue;
             } else if entry.file_type().is_file() {
                 let name = name_of(path);
                 let outcome = self.file(path, &name, Place::Folder);

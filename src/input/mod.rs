@@ -160,7 +160,16 @@ impl Input {
             options.function.as_deref().map(|name| name.strip_prefix('@').unwrap_or(name));
         match self.dump_folder() {
             Some(folder) if options.passes.is_none() => {
-                dump::read(folder, program, relations, function)
+                let declared = |name: &String| {
+                    let fact =
+                        program.library_relation(name).filter(|&id| program.relations[id].is_input);
+                    Some(&program.relations[fact.or_else(|| program.relation(name))?])
+                };
+                dump::read(
+                    folder,
+                    &relations.iter().filter_map(declared).collect::<Vec<_>>(),
+                    function,
+                )
             }
             Some(_) => Err(Error::input("--passes needs IR, and a dump holds none")),
             None => {

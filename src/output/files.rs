@@ -17,7 +17,6 @@ use crate::error::{Error, Result};
 
 /// How the name of every unfinished folder starts.
 pub const STAGING_PREFIX: &str = ".loopdl-unfinished-";
-const MANIFEST: &str = ".loopdl-files";
 
 /// Turns a failed write into an error that names the file.
 pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
@@ -101,51 +100,51 @@ fn remove_abandoned(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Moves the files of `staged` into `folder`, where they replace all that loopdl wrote before.
+/// Moves the files of `staged` into `folder`, where they replace all that its `manifest` lists.
 /// Call it under [`leftovers`], so that no interrupt falls between two files.
-pub fn publish(staged: &Path, folder: &Path) -> io::Result<()> {
+pub fn publish(staged: &Path, folder: &Path, manifest: &str) -> io::Result<()> {
     let names: io::Result<BTreeSet<_>> =
         fs::read_dir(staged)?.map(|entry| Ok(entry?.file_name())).collect();
     let names = names?;
-    let mut manifest = String::new();
+    let mut listing = String::new();
     for name in &names {
         let size = fs::metadata(staged.join(name))?.len();
-        let _ = writeln!(manifest, "{size}\t{}", name.display());
+        let _ = writeln!(listing, "{size}\t{}", name.display());
     }
-    fs::write(staged.join(MANIFEST), manifest)?;
+    fs::write(staged.join(manifest), listing)?;
     if fs::symlink_metadata(folder).is_err() {
         return fs::rename(staged, folder);
     }
     if let Some(name) = names.iter().find(|name| folder.join(name).is_dir()) {
         return Err(io::Error::other(format!("{} is a folder", name.display())));
     }
-    let earlier = written_before(folder);
+    let earlier = written_before(folder, manifest);
     for name in &names {
         fs::rename(staged.join(name), folder.join(name))?;
     }
     for stale in earlier.iter().filter(|name| !names.contains(name.as_os_str())) {
         fs::remove_file(folder.join(stale))?;
     }
-    fs::rename(staged.join(MANIFEST), folder.join(MANIFEST))
+    fs::rename(staged.join(manifest), folder.join(manifest))
 }
 
 /// Removes what loopdl wrote in `folder`, and the folder too if it holds nothing else.
-pub fn withdraw(folder: &Path) -> io::Result<()> {
-    for name in written_before(folder) {
+pub fn withdraw(folder: &Path, manifest: &str) -> io::Result<()> {
+    for name in written_before(folder, manifest) {
         fs::remove_file(folder.join(name))?;
     }
-    let _ = fs::remove_file(folder.join(MANIFEST));
+    let _ = fs::remove_file(folder.join(manifest));
     let _ = fs::remove_dir(folder);
     Ok(())
 }
 
 /// The files in `folder` that an earlier run wrote and that still have the size it gave them.
-fn written_before(folder: &Path) -> BTreeSet<PathBuf> {
-    let manifest = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
+fn written_before(folder: &Path, manifest: &str) -> BTreeSet<PathBuf> {
+    let listing = fs::read_to_string(folder.join(manifest)).unwrap_or_default();
     let unchanged = |line: &str| {
         let (size, name) = line.split_once('\t').filter(|(_, name)| !name.contains('/'))?;
         let file = fs::symlink_metadata(folder.join(name)).ok()?;
         (file.is_file() && size.parse() == Ok(file.len())).then(|| name.into())
     };
-    manifest.lines().filter_map(unchanged).collect()
+    listing.lines().filter_map(unchanged).collect()
 }

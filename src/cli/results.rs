@@ -1,0 +1,155 @@
+//! What `analyze` and `run` share: evaluating a batch, and presenting its relations.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use serde::{Deserialize, Serialize};
+
+use crate::batch::{Analysis, Batch, Job, OwnFacts, Profile, Task};
+use crate::dump::RowWriter;
+use crate::error::Result;
+use crate::lang::{Relation, RelationId};
+use crate::output::files::{cannot_write, write_whole};
+use crate::output::terminal;
+use crate::report::model::ModuleReport;
+use crate::report::tables::{self, Tables};
+use crate::report::{Results, json, listing, ordered_rows, text};
+
+/// What goes to standard output.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum View {
+    Report,
+    Listing,
+    Json,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ResultsTask {
+    /// It wants the relations of `shown` and `counted`, and those that the view reads.
+    pub analysis: Analysis,
+    pub shown: Vec<RelationId>,
+    /// The relations marked `.printsize`.
+    pub counted: Vec<RelationId>,
+    pub own_facts: OwnFacts,
+    pub view: Option<View>,
+    /// The folder for CSV tables.
+    pub tables: Option<OsString>,
+    /// The folder for tables as Soufflé writes them.
+    pub souffle_tables: Option<OsString>,
+    /// Whether the listing leaves out empty relations, as it does among many modules.
+    pub skip_empty: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ModuleOutput {
+    view: String,
+    tables: Vec<String>,
+    souffle_tables: Vec<String>,
+    counts: Vec<usize>,
+    profile: Profile,
+}
+
+impl Task for ResultsTask {
+    const NAME: &str = "results";
+    type Output = ModuleOutput;
+
+    fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<ModuleOutput>> {
+        let mut analyzer = self.analysis.clone().start()?;
+        Ok(move |job: &Job<'_>| {
+            let facts = self.own_facts.load(job, &analyzer)?;
+            let database = analyzer.evaluate(facts)?;
+            let profile = Profile::take(&mut analyzer, self.analysis.settings.profile);
+            let results = Results { program: analyzer.program(), database: &database };
+            let each_table = |folder: &Option<_>, rows: fn(Results<'_>, RelationId) -> String| {
+                let shown = self.shown.iter().filter(|_| folder.is_some());
+                shown.map(|&relation| rows(results, relation)).collect()
+            };
+            Ok(ModuleOutput {
+                view: self.render(&job.input.name, results),
+                tables: each_table(&self.tables, tables::module_rows),
+                souffle_tables: each_table(&self.souffle_tables, souffle_rows),
+                counts: self
+                    .counted
+                    .iter()
+                    .map(|&relation| database.rows(relation).len())
+                    .collect(),
+                profile,
+            })
+        })
+    }
+}
+
+impl ResultsTask {
+    /// Runs the batch, and writes all that the task asks for.
+    pub fn run(&self, batch: &Batch<'_>) -> Result<ExitCode> {
+        let program = &self.analysis.program;
+        let shown = || self.shown.iter().map(|&id| &program.relations[id]);
+        let folder = self.tables.as_ref().filter(|_| !batch.is_void());
+        let mut tables = folder.map(|it| Tables::create(Path::new(it), shown())).transpose()?;
+        let mut counts = vec![0; self.counted.len()];
+        let mut profile = Profile::default();
+        let mut modules = 0;
+        let is_json = self.view == Some(View::Json);
+        let summary = batch.run(self, |input, output| {
+            if is_json {
+                terminal::print(if modules == 0 {
+                    json::OPENING
+                } else {
+                    json::separator(modules)
+                })?;
+            }
+            if !output.view.is_empty() {
+                terminal::print(&output.view)?;
+            }
+            if let Some(tables) = &mut tables {
+                tables.append(&input.name, &output.tables)?;
+            }
+            if let Some(folder) = &self.souffle_tables {
+                write_souffle_tables(Path::new(folder), shown().zip(&output.souffle_tables))?;
+            }
+            counts.iter_mut().zip(output.counts).for_each(|(total, count)| *total += count);
+            profile.add(output.profile);
+            modules += 1;
+            Ok(())
+        })?;
+        tables.map(Tables::publish).transpose()?;
+        if is_json {
+            terminal::print(
+                &[if modules == 0 { json::OPENING } else { "" }, json::CLOSING].concat(),
+            )?;
+        }
+        for (&relation, count) in self.counted.iter().zip(counts).filter(|_| modules > 0) {
+            let line = format!("{}\t{count}\n", program.relations[relation].name);
+            if is_json { terminal::eprint(&line) } else { terminal::print(&line)? }
+        }
+        profile.print(program);
+        Ok(summary.finish())
+    }
+
+    fn render(&self, module: &str, results: Results<'_>) -> String {
+        match self.view {
+            None => String::new(),
+            Some(View::Report) => text::module(module, &ModuleReport::gather(results)),
+            Some(View::Listing) => listing::module(module, results, &self.shown, self.skip_empty),
+            Some(View::Json) => json::module(module, results, &self.shown),
+        }
+    }
+}
+
+fn souffle_rows(results: Results<'_>, relation: RelationId) -> String {
+    let mut writer = RowWriter::new(results.database);
+    let mut lines = String::new();
+    ordered_rows(results.database, relation).for_each(|row| writer.write_row(row, &mut lines));
+    lines
+}
+
+fn write_souffle_tables<'a, 'b>(
+    folder: &Path,
+    mut tables: impl Iterator<Item = (&'a Relation, &'b String)>,
+) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(cannot_write(folder))?;
+    tables.try_for_each(|(relation, rows)| {
+        write_whole(&folder.join(format!("{}.csv", relation.name)), rows.as_bytes())
+    })
+}

@@ -1,0 +1,212 @@
+//! Sorts the rows of the library's relations into a [`ModuleReport`]. It judges nothing.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::Results;
+use super::demangle::demangle;
+use super::model::*;
+use super::source::SourceFiles;
+use crate::facts::Cell;
+use crate::lang::{Program, RelationId};
+
+/// Every relation that is read here.
+const RELATIONS: &str = "function loop parent_loop innermost_loop header_phi latch terminator \
+    location addrec addrec_nowrap evolution backedge_count backedge_bound no_count_reason \
+    exit_value phi_kind memory_counter monotonic monotonic_step monotonic_chain monotonic_edge \
+    monotonic_value monotonic_direction compress_store expand_load needs_lcssa foldable \
+    fold_blocked extract_block extract_scale interchangeable interchange_blocked";
+
+impl ModuleReport {
+    /// The relations that [`Self::gather`] needs evaluated.
+    pub fn relations(program: &Program) -> Vec<RelationId> {
+        RELATIONS.split_whitespace().filter_map(|name| program.library_relation(name)).collect()
+    }
+
+    pub fn gather(results: Results<'_>) -> Self {
+        let function = |[cell]: [Cell; 1]| {
+            let name = results.function_name(Some(cell));
+            (cell, FunctionReport { demangled: demangle(&name), name, ..Default::default() })
+        };
+        let mut functions: BTreeMap<Cell, _> = results.named("function").map(function).collect();
+        let mut add = |entity: Cell, change: &mut dyn FnMut(&mut FunctionReport)| {
+            let function = results.function_of(&[entity]);
+            function.and_then(|function| functions.get_mut(&function)).map(change)
+        };
+        for (header, mut report) in nest(results, loops(results)) {
+            add(header, &mut |function| function.loops.push(std::mem::take(&mut report)));
+        }
+        for (op, fold) in folds(results) {
+            add(op, &mut |function| function.folds.push(fold.clone()));
+        }
+        for (scalar, extract) in extracts(results) {
+            add(scalar, &mut |function| function.extracts.push(extract.clone()));
+        }
+        Self { functions: functions.into_values().collect() }
+    }
+}
+
+/// Reports, by the entity that each is about.
+struct Reports<'a, T> {
+    results: Results<'a>,
+    by_subject: BTreeMap<Cell, T>,
+}
+
+impl<'a, T> Reports<'a, T> {
+    fn new(results: Results<'a>, reports: impl Iterator<Item = (Cell, T)>) -> Self {
+        Self { results, by_subject: reports.collect() }
+    }
+
+    /// Adds each row of a relation, spelled, to the report on its column `subject`.
+    fn add<const ARITY: usize>(
+        &mut self,
+        relation: &str,
+        subject: usize,
+        add: impl Fn(&mut T, [String; ARITY]),
+    ) {
+        for row in self.results.named::<ARITY>(relation) {
+            if let Some(report) = self.by_subject.get_mut(&row[subject]) {
+                add(report, row.map(|cell| self.results.spell(cell)));
+            }
+        }
+    }
+}
+
+fn loops(results: Results<'_>) -> BTreeMap<Cell, LoopReport> {
+    let mut locations = locations(results);
+    let start = |[header]: [Cell; 1]| {
+        let location = locations.remove(&header);
+        (header, LoopReport { header: results.spell(header), location, ..Default::default() })
+    };
+    let mut loops = Reports::new(results, results.named("loop").map(start));
+    loops.add("innermost_loop", 1, |it, [_, _]| it.blocks += 1);
+    loops.add("backedge_count", 0, |it, [_, count]| it.backedge_count = Some(count));
+    loops.add("backedge_bound", 0, |it, [_, bound]| it.backedge_bounds.push(bound));
+    loops.add("no_count_reason", 0, |it, [_, reason]| it.no_count_reasons.push(reason));
+    loops.add("memory_counter", 1, |it, [address, _]| it.memory_counters.push(address));
+    loops.add("evolution", 1, |it, [value, _, expr]| it.evolutions.push(Formula { value, expr }));
+    loops.add("exit_value", 1, |it, [value, _, expr]| it.exit_values.push(Formula { value, expr }));
+    loops.add("needs_lcssa", 1, |it, [value, _, user]| match it.lcssa_needs.last_mut() {
+        Some(need) if need.value == value => need.users.push(user),
+        _ => it.lcssa_needs.push(LcssaNeed { value, users: vec![user] }),
+    });
+    loops.add("interchangeable", 0, |it, [_, inner]| {
+        it.interchange = Some(Interchange { inner, obstacles: Vec::new() });
+    });
+    loops.add("interchange_blocked", 0, |it, [_, inner, reason]| {
+        let verdict = it.interchange.get_or_insert(Interchange { inner, obstacles: Vec::new() });
+        verdict.obstacles.push(reason);
+    });
+    let mut phis = phis(results);
+    for [phi, header] in results.named("header_phi") {
+        if let Some(report) = loops.by_subject.get_mut(&header) {
+            report.phis.extend(phis.remove(&phi));
+        }
+    }
+    loops.by_subject
+}
+
+fn phis(results: Results<'_>) -> BTreeMap<Cell, PhiReport> {
+    let mut counters = counters(results);
+    let start = |[phi, _]: [Cell; 2]| {
+        let counter = counters.remove(&phi);
+        (phi, PhiReport { name: results.spell(phi), counter, ..Default::default() })
+    };
+    let mut phis = Reports::new(results, results.named("header_phi").map(start));
+    phis.add("phi_kind", 0, |it, [_, _, kind]| it.kind = Some(kind));
+    phis.add("addrec", 0, |it, [_, _, _, _, expr]| it.recurrence = Some(expr));
+    phis.add("addrec_nowrap", 0, |it, [_, flag]| it.nowrap.push(flag));
+    phis.by_subject
+}
+
+fn counters(results: Results<'_>) -> BTreeMap<Cell, Counter> {
+    let start = |[phi, _, start]: [Cell; 3]| {
+        (phi, Counter { start: results.spell(start), ..Default::default() })
+    };
+    let mut counters = Reports::new(results, results.named("monotonic").map(start));
+    counters
+        .add("monotonic_step", 0, |it, [_, value, expr]| it.steps.push(Formula { value, expr }));
+    counters.add("monotonic_chain", 0, |it, [_, link]| it.chain.push(link));
+    counters.add("monotonic_edge", 0, |it, [_, from, to]| it.edges.push((from, to)));
+    counters.add("monotonic_direction", 0, |it, [_, way, order]| it.directions.push((way, order)));
+    counters.add("monotonic_value", 1, |it, [value, _, expr]| {
+        it.followers.push(Formula { value, expr });
+    });
+    counters.add("compress_store", 1, |it, [store, _]| it.compress_stores.push(store));
+    counters.add("expand_load", 1, |it, [load, _]| it.expand_loads.push(load));
+    counters.by_subject
+}
+
+/// Each loop's place in the source. Front ends give a backedge the loop statement's line;
+/// failing that, the header's branch will do.
+fn locations(results: Results<'_>) -> FxHashMap<Cell, Location> {
+    let blocks: FxHashMap<Cell, Cell> =
+        results.named("terminator").map(|[block, inst]| (inst, block)).collect();
+    let place = |[inst, file, line, _]: [Cell; 4]| {
+        let line = usize::try_from(results.database.symbols().as_number(line)?).ok()?;
+        Some((*blocks.get(&inst).filter(|_| line > 0)?, (file, line)))
+    };
+    let places: FxHashMap<Cell, (Cell, usize)> =
+        results.named("location").filter_map(place).collect();
+    let headers = results.named("loop").map(|[header]| [header, header]);
+    let mut sources = SourceFiles::default();
+    let mut locations = FxHashMap::default();
+    for [block, header] in results.named("latch").chain(headers) {
+        if let Some(&(file, line)) = places.get(&block) {
+            locations.entry(header).or_insert_with(|| {
+                let file = results.spell(file);
+                Location { text: sources.line(&file, line), file, line }
+            });
+        }
+    }
+    locations
+}
+
+/// Puts each loop before those inside it, and gives it its depth and their blocks.
+fn nest(results: Results<'_>, mut loops: BTreeMap<Cell, LoopReport>) -> Vec<(Cell, LoopReport)> {
+    let parents: FxHashMap<Cell, Cell> =
+        results.named("parent_loop").map(|[inner, outer]| (inner, outer)).collect();
+    let mut children: FxHashMap<Option<Cell>, Vec<Cell>> = FxHashMap::default();
+    for &header in loops.keys() {
+        children.entry(parents.get(&header).copied()).or_default().push(header);
+    }
+    let mut inside = |outer: Option<Cell>, place: Option<usize>| {
+        children.remove(&outer).unwrap_or_default().into_iter().rev().map(move |it| (it, place))
+    };
+    let mut nested: Vec<(Cell, LoopReport)> = Vec::new();
+    let mut outer_places = Vec::new();
+    let mut pending: Vec<_> = inside(None, None).collect();
+    while let Some((header, outer)) = pending.pop() {
+        let mut report = loops.remove(&header).unwrap_or_default();
+        report.depth = outer.map_or(1, |outer: usize| nested[outer].1.depth + 1);
+        pending.extend(inside(Some(header), Some(nested.len())));
+        nested.push((header, report));
+        outer_places.push(outer);
+    }
+    for (inner, outer) in outer_places.into_iter().enumerate().rev() {
+        if let Some(outer) = outer {
+            nested[outer].1.blocks += nested[inner].1.blocks;
+        }
+    }
+    nested
+}
+
+fn folds(results: Results<'_>) -> impl Iterator<Item = (Cell, Fold)> {
+    let spell = move |cell| results.spell(cell);
+    let fold = move |op, phi, obstacle| (op, Fold { op: spell(op), phi: spell(phi), obstacle });
+    let allowed = results.named("foldable").map(move |[op, phi]| fold(op, phi, None));
+    let blocked = (results.named("fold_blocked"))
+        .map(move |[op, phi, block, reason]| fold(op, phi, Some((spell(block), spell(reason)))));
+    allowed.chain(blocked)
+}
+
+fn extracts(results: Results<'_>) -> BTreeMap<Cell, Extract> {
+    let start = |[scalar, _, _]: [Cell; 3]| {
+        (scalar, Extract { scalar: results.spell(scalar), scale: None, sites: Vec::new() })
+    };
+    let mut extracts = Reports::new(results, results.named("extract_block").map(start));
+    extracts.add("extract_block", 0, |it, [_, phi, block]| it.sites.push((phi, block)));
+    extracts.add("extract_scale", 0, |it, [_, scale]| it.scale = Some(scale));
+    extracts.by_subject
+}

@@ -1,0 +1,109 @@
+//! A module's results, sorted by function and loop. Every string is printable, and spelled
+//! as in the tables.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ModuleReport {
+    pub functions: Vec<FunctionReport>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FunctionReport {
+    /// Without its `@`.
+    pub name: String,
+    pub demangled: Option<String>,
+    /// Each loop is followed by those inside it.
+    pub loops: Vec<LoopReport>,
+    pub folds: Vec<Fold>,
+    pub extracts: Vec<Extract>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct LoopReport {
+    pub header: String,
+    /// 1 for an outermost loop.
+    pub depth: usize,
+    /// Those of inner loops included.
+    pub blocks: usize,
+    pub location: Option<Location>,
+    pub backedge_count: Option<String>,
+    pub backedge_bounds: Vec<String>,
+    pub no_count_reasons: Vec<String>,
+    /// The addresses at which the loop keeps counters.
+    pub memory_counters: Vec<String>,
+    pub phis: Vec<PhiReport>,
+    pub evolutions: Vec<Formula>,
+    pub exit_values: Vec<Formula>,
+    pub lcssa_needs: Vec<LcssaNeed>,
+    pub interchange: Option<Interchange>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    /// The line's text, where the file is at hand.
+    pub text: Option<String>,
+}
+
+/// A header phi.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PhiReport {
+    pub name: String,
+    pub kind: Option<String>,
+    pub recurrence: Option<String>,
+    pub nowrap: Vec<String>,
+    pub counter: Option<Counter>,
+}
+
+/// A conditional counter.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Counter {
+    pub start: String,
+    /// Each instruction, and its amount.
+    pub steps: Vec<Formula>,
+    pub chain: Vec<String>,
+    pub edges: Vec<(String, String)>,
+    /// Each direction, and the order in which it holds.
+    pub directions: Vec<(String, String)>,
+    pub followers: Vec<Formula>,
+    pub compress_stores: Vec<String>,
+    pub expand_loads: Vec<String>,
+}
+
+/// A value, and an expression for it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Formula {
+    pub value: String,
+    pub expr: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LcssaNeed {
+    pub value: String,
+    pub users: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Interchange {
+    pub inner: String,
+    /// None if the loops can be interchanged.
+    pub obstacles: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fold {
+    pub op: String,
+    pub phi: String,
+    /// The block and the reason, if the fold is blocked.
+    pub obstacle: Option<(String, String)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Extract {
+    pub scalar: String,
+    pub scale: Option<String>,
+    /// Each phi that the scalar feeds, and the block in which its extract is costed.
+    pub sites: Vec<(String, String)>,
+}

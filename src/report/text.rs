@@ -1,0 +1,205 @@
+//! The report on each function and loop, as styled text.
+
+use std::cmp::Reverse;
+use std::fmt::{Display, Write as _};
+
+use super::model::*;
+use crate::output::terminal::{DOUBTFUL, FAINT, GOOD, NAME, STRONG, counted, paint};
+
+/// How many items of a list are shown. The tables hold them all.
+const SHOWN: usize = 8;
+/// Deeper loops are indented no further.
+const DEEPEST_INDENT: usize = 8;
+const LABEL_WIDTH: usize = 13;
+/// A longer name sticks out of its column.
+const WIDEST_NAME: usize = 24;
+
+pub fn module(name: &str, report: &ModuleReport) -> String {
+    let mut page = Page::default();
+    let loops = || report.functions.iter().flat_map(|function| &function.loops);
+    let (functions, count) = (counted(report.functions.len(), "function"), loops().count());
+    page.line(format_args!("{}: {} in {functions}", paint(STRONG, name), counted(count, "loop")));
+    for function in &report.functions {
+        if !function.loops.is_empty() || !function.folds.is_empty() {
+            page.function(function);
+        }
+    }
+    let in_memory = loops().filter(|it| !it.memory_counters.is_empty()).count();
+    if in_memory > 0 {
+        page.indent = 0;
+        page.line(format_args!(
+            "\n{} counters are kept in memory in {}, as in unoptimised code. \
+             To analyse them, add --passes mem2reg",
+            paint(DOUBTFUL.bold(), "note:"),
+            counted(in_memory, "loop")
+        ));
+    }
+    page.text + "\n"
+}
+
+#[derive(Default)]
+struct Page {
+    text: String,
+    indent: usize,
+}
+
+impl Page {
+    fn line(&mut self, text: impl Display) {
+        let _ = writeln!(self.text, "{:1$}{text}", "", self.indent);
+    }
+
+    /// Lines that share a label.
+    fn entry(&mut self, label: &str, lines: impl IntoIterator<Item = String>) {
+        for (place, line) in lines.into_iter().enumerate() {
+            let label = paint(FAINT, if place == 0 { label } else { "" });
+            self.line(format_args!("  {label:LABEL_WIDTH$}{}", line.trim_end()));
+        }
+    }
+
+    /// The first few items under a label, and where to find the rest.
+    fn excerpt<T>(
+        &mut self,
+        label: &str,
+        relation: &str,
+        items: &[T],
+        line: impl Fn(&T) -> String,
+    ) {
+        let rest = (items.len() > SHOWN).then(|| {
+            let note = format!("and {} more: --relations {relation}", items.len() - SHOWN);
+            paint(FAINT, &note).to_string()
+        });
+        self.entry(label, items.iter().take(SHOWN).map(line).chain(rest));
+    }
+
+    fn function(&mut self, function: &FunctionReport) {
+        self.indent = 0;
+        let name = &function.name;
+        match &function.demangled {
+            Some(readable) => {
+                self.line(format_args!("\n{}  {}", paint(STRONG, readable), paint(FAINT, name)));
+            }
+            None => self.line(format_args!("\n{}", paint(STRONG, name))),
+        }
+        function.loops.iter().for_each(|report| self.one_loop(report));
+        self.indent = 0;
+        self.excerpt("folds", "foldable,fold_blocked", &function.folds, fold);
+        let mut extracts: Vec<&Extract> = function.extracts.iter().collect();
+        extracts.sort_by_key(|it| Reverse(it.scale.as_ref().map(|scale| (scale.len(), scale))));
+        let width = name_width(extracts.iter().take(SHOWN).map(|it| &it.scalar));
+        self.excerpt("extracts", "extract_block", &extracts, |it| extract(it, width));
+    }
+
+    fn one_loop(&mut self, report: &LoopReport) {
+        self.indent = 2 * report.depth.min(DEEPEST_INDENT);
+        let mut shape = format!("depth {}, {}", report.depth, counted(report.blocks, "block"));
+        if let Some(Location { file, line, .. }) = &report.location {
+            let _ = write!(shape, ", at {file}:{line}");
+        }
+        let header = paint(NAME.bold(), &report.header);
+        self.line(format_args!("loop {header}  {}", paint(FAINT, &shape)));
+        self.entry("source", report.location.as_ref().and_then(|location| location.text.clone()));
+        self.entry("backedges", [backedges(report)]);
+        let names = name_width(report.phis.iter().map(|phi| &phi.name));
+        let kinds = name_width(report.phis.iter().flat_map(|phi| &phi.kind));
+        self.entry("phis", report.phis.iter().flat_map(|it| phi(it, names, kinds)));
+        let in_memory = &report.memory_counters;
+        self.entry("in memory", (!in_memory.is_empty()).then(|| some_of(in_memory)));
+        self.formulas("evolutions", "evolution", &report.evolutions);
+        self.formulas("on exit", "exit_value", &report.exit_values);
+        self.excerpt("needs LCSSA", "needs_lcssa", &report.lcssa_needs, |need| {
+            format!("{}, used by {}", paint(NAME, &need.value), some_of(&need.users))
+        });
+        self.entry("interchange", report.interchange.as_ref().map(interchange));
+    }
+
+    fn formulas(&mut self, label: &str, relation: &str, formulas: &[Formula]) {
+        let width = name_width(formulas.iter().take(SHOWN).map(|it| &it.value));
+        self.excerpt(label, relation, formulas, |Formula { value, expr }| {
+            format!("{:width$} = {expr}", paint(NAME, value))
+        });
+    }
+}
+
+fn name_width<'a>(names: impl Iterator<Item = &'a String>) -> usize {
+    names.map(|name| name.chars().count()).filter(|&width| width <= WIDEST_NAME).max().unwrap_or(0)
+}
+
+/// The first few items on one line.
+fn some_of(items: impl IntoIterator<Item = impl Display, IntoIter: ExactSizeIterator>) -> String {
+    let items = items.into_iter();
+    let rest = items.len().saturating_sub(SHOWN);
+    let shown = items.take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    if rest == 0 { shown } else { format!("{shown} and {rest} more") }
+}
+
+fn backedges(report: &LoopReport) -> String {
+    let mut text = match &report.backedge_count {
+        Some(count) => paint(GOOD, count).to_string(),
+        None => paint(DOUBTFUL, "unknown").to_string(),
+    };
+    if !report.no_count_reasons.is_empty() {
+        let _ = write!(text, " ({})", some_of(&report.no_count_reasons));
+    }
+    for bound in &report.backedge_bounds {
+        if Some(bound) != report.backedge_count.as_ref() {
+            let _ = write!(text, ", at most {bound}");
+        }
+    }
+    text
+}
+
+fn phi(phi: &PhiReport, name_width: usize, kind_width: usize) -> Vec<String> {
+    let kind = phi.kind.as_deref().unwrap_or_default();
+    let style = if kind == "unknown" { DOUBTFUL } else { GOOD };
+    let description = match (&phi.recurrence, &phi.counter) {
+        (Some(recurrence), _) => format!("{recurrence} {}", phi.nowrap.join(" ")),
+        (None, Some(Counter { start, directions, .. })) => {
+            let directions = directions.iter().map(|(way, order)| format!(", {way} ({order})"));
+            format!("from {start}{}", directions.collect::<String>())
+        }
+        (None, None) => String::new(),
+    };
+    let kind_width = if description.is_empty() { 0 } else { kind_width };
+    let (name, kind) = (paint(NAME, &phi.name), paint(style, kind));
+    let first = format!("{name:name_width$}  {kind:kind_width$}  {description}");
+    let details = phi.counter.iter().flat_map(counter);
+    [first].into_iter().chain(details.map(|line| format!("{:name_width$}    {line}", ""))).collect()
+}
+
+fn counter(counter: &Counter) -> impl Iterator<Item = String> {
+    let steps = counter.steps.iter().map(|Formula { value, expr }| format!("{expr} at {value}"));
+    let edges = counter.edges.iter().map(|(from, to)| format!("{from} -> {to}"));
+    let followers = counter.followers.iter().map(|it| format!("{} = {}", it.value, it.expr));
+    let details = [
+        ("steps by", some_of(steps)),
+        ("when it runs", some_of(edges)),
+        ("merges at", some_of(&counter.chain)),
+        ("followed by", some_of(followers)),
+        ("compress-store", some_of(&counter.compress_stores)),
+        ("expand-load", some_of(&counter.expand_loads)),
+    ];
+    let known = details.into_iter().filter(|(_, items)| !items.is_empty());
+    known.map(|(label, items)| format!("{} {items}", paint(FAINT, label)))
+}
+
+fn interchange(Interchange { inner, obstacles }: &Interchange) -> String {
+    let inner = paint(NAME, inner);
+    match &obstacles[..] {
+        [] => format!("with {inner}: {}", paint(GOOD, "legal")),
+        _ => format!("with {inner}: {} ({})", paint(DOUBTFUL, "blocked"), some_of(obstacles)),
+    }
+}
+
+fn fold(Fold { op, phi, obstacle }: &Fold) -> String {
+    let verdict = match obstacle {
+        None => paint(GOOD, "allowed").to_string(),
+        Some((block, reason)) => format!("{} at {block} ({reason})", paint(DOUBTFUL, "blocked")),
+    };
+    format!("{} into {}: {verdict}", paint(NAME, op), paint(NAME, phi))
+}
+
+fn extract(Extract { scalar, scale, sites }: &Extract, width: usize) -> String {
+    let scale = scale.as_ref().map(|scale| format!("scale {scale}, ")).unwrap_or_default();
+    let sites = some_of(sites.iter().map(|(phi, block)| format!("in {block} for {phi}")));
+    format!("{:width$}  {scale}{sites}", paint(NAME, scalar))
+}
