@@ -4,12 +4,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::options::RuleOptions;
 use crate::error::{Error, Result};
 use crate::library;
-use crate::workbench::{print, reference};
+use crate::output::files::{cannot_write, write_whole};
+use crate::output::terminal;
+use crate::workbench::reference;
 
 /// List the library's relations, or copy its rules out to edit them
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  loopdl rules list
+  loopdl rules export my-rules && loopdl analyze kernel.c --rules my-rules")]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
@@ -19,9 +25,8 @@ pub struct Args {
 enum Action {
     /// List the types, relations and functors that rules may use
     List {
-        /// An edited copy of the rules, in place of the built-in ones
-        #[arg(long, value_name = "DIR")]
-        rules: Option<PathBuf>,
+        #[command(flatten)]
+        rules: RuleOptions,
         /// Write the list as a Markdown page
         #[arg(long)]
         markdown: bool,
@@ -37,8 +42,8 @@ enum Action {
 pub fn run(args: Args) -> Result<ExitCode> {
     match args.action {
         Action::List { rules, markdown } => {
-            let program = library::load(rules.as_deref(), None)?;
-            print(&if markdown {
+            let program = rules.load(None)?;
+            terminal::print(&if markdown {
                 reference::markdown(&program)
             } else {
                 reference::text(&program)
@@ -59,10 +64,13 @@ fn export(folder: &Path) -> Result<()> {
         return Err(Error::output(cause).about(path.display()));
     }
     for (path, text) in files {
-        fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| fs::write(&path, text))
-            .map_err(|error| Error::output(error.to_string()).about(path.display()))?;
+        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(cannot_write(&path))?;
+        write_whole(&path, text.as_bytes())?;
     }
-    eprintln!("wrote {} rule files to {}", library::BUILT_IN.len(), folder.display());
+    terminal::eprint(&format!(
+        "wrote {} rule files to {}\n",
+        library::BUILT_IN.len(),
+        folder.display()
+    ));
     Ok(())
 }

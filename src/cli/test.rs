@@ -1,12 +1,180 @@
 //! `loopdl test`.
 
+use std::collections::HashMap;
+use std::fmt::Write as _;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::error::Result;
+use super::options::{EngineOptions, RuleOptions};
+use crate::batch::{Batch, BatchOptions};
+use crate::error::{Error, Result};
+use crate::lang::Program;
+use crate::output::files::write_whole;
+use crate::output::terminal::{self, BAD, GOOD, counted, paint, printable, printable_bytes};
+use crate::text;
+use crate::workbench::bless::bless;
+use crate::workbench::expectations::{self, Claim};
+use crate::workbench::testing::{Failure, TestTask};
 
+/// How many rows a failure shows.
+const ROWS_SHOWN: usize = 8;
+
+/// Check the `; expect:` and `; expect-not:` comments of .ll files, and the invariants
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "An expectation is about the function in or below which it stands:
+  ; expect: addrec(%i, %loop, 0, 1, _)
+  ; expect-not: addrec_nowrap(%i, nsw)
 
-pub fn run(_args: Args) -> Result<ExitCode> {
-    todo!()
+Examples:
+  loopdl test tests/rules --rules rules
+  loopdl test kernel.ll --program mine.dl --bless")]
+pub struct Args {
+    /// .ll files, and folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Rewrite each unmet expectation to say what is derived now
+    #[arg(long)]
+    bless: bool,
+    /// A program whose relations the expectations may use too
+    #[arg(long, value_name = "PROGRAM.dl")]
+    program: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+    #[command(flatten)]
+    batch: BatchOptions,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let program = args.rules.load(args.program.as_deref())?;
+    let paths = find_files(&args.paths)?;
+    let (mut files, mut expected) = (HashMap::new(), HashMap::new());
+    for path in &paths {
+        // The batch reports a file that cannot be read.
+        let bytes = fs::read(path).unwrap_or_default();
+        let text = text::normalize(&bytes).unwrap_or_default();
+        let (expectations, faults) = expectations::read(&String::from_utf8_lossy(&text), &program);
+        let name = printable_bytes(path.as_os_str().as_encoded_bytes());
+        files.insert(name.clone(), (path, expectations.len() + faults.len(), faults));
+        expected.insert(name, expectations);
+    }
+
+    let (mut checked, mut failed, mut blessed, mut modules) = (0, 0, 0, 0);
+    let task = TestTask::new(program.clone(), expected, args.engine.settings());
+    let summary =
+        Batch::discover(&paths, &args.batch, None).run(&task, |input, mut failures| {
+            let Some((path, count, faults)) = files.get(&input.name) else {
+                return Err(Error::usage("this is not IR text").about(&input.name));
+            };
+            if args.bless {
+                blessed += bless_file(path, &mut failures, &program)?;
+            }
+            (modules, checked) = (modules + 1, checked + count);
+            failed += faults.len() + failures.len();
+            let faults =
+                faults.iter().map(|(line, fault)| format!(":{line}: {}\n", printable(fault)));
+            let reports = faults.chain(failures.iter().map(|failure| describe(failure, &program)));
+            let reports =
+                reports.map(|report| format!("{} {}{report}", paint(BAD, "FAIL"), input.name));
+            terminal::print(&reports.collect::<String>())
+        })?;
+
+    let status = summary.finish();
+    let is_ok = failed == 0 && status == ExitCode::SUCCESS;
+    let verdict = if is_ok { paint(GOOD, "ok") } else { paint(BAD, "failed") };
+    let mut totals = format!("{} in {}", counted(checked, "expectation"), counted(modules, "file"));
+    for (count, what) in
+        [(failed, "failed"), (blessed, "blessed")].into_iter().filter(|it| it.0 > 0)
+    {
+        let _ = write!(totals, ", {count} {what}");
+    }
+    terminal::print(&format!("{verdict}: {totals}\n"))?;
+    Ok(if is_ok { status } else { ExitCode::FAILURE })
+}
+
+fn find_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let known = files.len();
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+            let file = entry.map_err(|error| Error::input(error.to_string()))?.into_path();
+            if file.extension().is_some_and(|extension| extension == "ll") && file.is_file() {
+                files.push(file);
+            }
+        }
+        if files.len() == known {
+            return Err(Error::input("this folder holds no .ll file").about(path.display()));
+        }
+    }
+    Ok(files)
+}
+
+/// Takes the failures that it mends out of `failures`, and counts them.
+fn bless_file(path: &Path, failures: &mut Vec<Failure>, program: &Program) -> Result<usize> {
+    let unmet = failures.iter().filter_map(|failure| match failure {
+        Failure::Unmet(expectation, rows) => Some((expectation, rows.as_slice())),
+        _ => None,
+    });
+    let unmet: Vec<_> = unmet.collect();
+    let count = unmet.len();
+    if count > 0 {
+        let fault = |cause: String| Error::output(cause).about(path.display());
+        let old = fs::read(path).map_err(|error| fault(error.to_string()))?;
+        let new = bless(&old, &unmet, program);
+        let new =
+            new.ok_or_else(|| fault("--bless needs UTF-8 with LF or CRLF line ends".into()))?;
+        write_whole(path, &new)?;
+        failures.retain(|failure| !matches!(failure, Failure::Unmet(..)));
+    }
+    Ok(count)
+}
+
+/// What follows the file's name in a failure's report.
+fn describe(failure: &Failure, program: &Program) -> String {
+    let name = |relation: usize| program.relations[relation].name.as_str();
+    let inside = |function: &str| {
+        if function.is_empty() { String::new() } else { format!(" in {function}") }
+    };
+    let expectation = match failure {
+        Failure::Unmet(expectation, _) | Failure::UnknownName(expectation, _) => expectation,
+        Failure::Invariant(relation, row) => {
+            let broken = format!("{}{}", row.atom(name(*relation)), inside(&row.function));
+            return format!(": an invariant is broken: {}\n", printable(&broken));
+        }
+    };
+    let (pattern, function) =
+        (&expectation.pattern, expectation.function.as_deref().unwrap_or_default());
+    let mut lines = vec![format!(
+        ":{}: {}: {}{}",
+        expectation.line,
+        expectation.claim.keyword(),
+        pattern.text(program),
+        inside(function)
+    )];
+    match failure {
+        Failure::UnknownName(_, value) => {
+            lines.push(format!("    there is no {value}{}", inside(function)))
+        }
+        _ if expectation.claim == Claim::Blank => {
+            lines.push("    it has no columns yet; --bless fills them in".into())
+        }
+        Failure::Unmet(_, rows) if !rows.is_empty() => {
+            let shown = rows.iter().take(ROWS_SHOWN);
+            lines.extend(
+                shown.map(|row| format!("    found: {}", row.atom(name(pattern.relation)))),
+            );
+            lines.extend(
+                (rows.len() > ROWS_SHOWN)
+                    .then(|| format!("    and {} more", rows.len() - ROWS_SHOWN)),
+            );
+        }
+        _ => lines.push("    found nothing like it; `loopdl explain` says why not".into()),
+    }
+    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
 }

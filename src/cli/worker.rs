@@ -6,8 +6,12 @@ use crate::batch::{Task, serve};
 use crate::error::{Error, Result};
 
 /// Every kind of [`Task`].
-const TASKS: &[(&str, Serve)] =
-    &[task::<super::results::ResultsTask>(), task::<super::facts::DumpTask>()];
+const TASKS: &[(&str, Serve)] = &[
+    task::<super::results::ResultsTask>(),
+    task::<super::facts::DumpTask>(),
+    task::<crate::workbench::query::QueryTask>(),
+    task::<crate::workbench::testing::TestTask>(),
+];
 
 type Serve = fn() -> Result<()>;
 

@@ -45,12 +45,12 @@ pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -
         }
     }
     let Compiler { mut program, mut errors, mut warnings, .. } = compiler;
+    program.sources = sources;
     program.strata = strata::stratify(&program, &mut errors);
     // A faulty rule leaves a gap, which would look like more faults.
     if errors.is_empty() {
         lints::check_program(&program, &mut warnings);
     }
-    program.sources = sources;
     tidy(&mut errors);
     tidy(&mut warnings);
     Compiled { program, errors, warnings }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::diagnostic::{Diagnostic, closest};
-use super::program::{Comparison, Condition, Literal, Program, Term, Variable};
+use super::program::{Comparison, Condition, Literal, Program, Span, Term, Variable};
 use super::syntax::{Clause, Reach};
 
 /// A variable used once is usually a slip for another.
@@ -34,7 +34,11 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
     }
     for (id, relation) in program.relations.iter().enumerate() {
         let (name, span) = (&relation.name, relation.span);
-        let is_offered = relation.in_library && (relation.is_input || !relation.doc.is_empty());
+        let is_offered = relation.in_library
+            && (relation.is_input
+                || !relation.doc.is_empty()
+                || program.is_invariant(id)
+                || is_read_by_rust(program, span));
         if !(is_used[id] || is_offered || relation.is_output || relation.prints_size) {
             let warning = Diagnostic::new(span, format!("the relation `{name}` is unused"));
             warnings.push(warning.with_help(format!("to see its rows, add `.output {name}`")));
@@ -43,6 +47,12 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
             warnings.push(warning.with_help("it has no rule, no fact and no `.input`"));
         }
     }
+}
+
+/// Whether the comment above a declaration says `Read by src/...`.
+fn is_read_by_rust(program: &Program, declaration: Span) -> bool {
+    let above = program.sources[declaration.source].text[..declaration.start].lines().rev().skip(1);
+    above.take_while(|line| line.starts_with("//")).any(|line| line.contains("Read by src/"))
 }
 
 /// Finds an atom that nothing ties to the others, so that each of its rows meets all of theirs.

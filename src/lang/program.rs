@@ -233,6 +233,13 @@ impl Program {
         self.relations.iter().position(|relation| relation.in_library && relation.name == name)
     }
 
+    /// Whether a relation must stay empty, as all in the library's `invariants.dl` must.
+    pub fn is_invariant(&self, relation: RelationId) -> bool {
+        let Relation { in_library, span, .. } = self.relations[relation];
+        in_library
+            && std::path::Path::new(&self.sources[span.source].path).ends_with("invariants.dl")
+    }
+
     /// Where a span starts, as `path:line`.
     pub fn place(&self, span: Span) -> String {
         let source = &self.sources[span.source];

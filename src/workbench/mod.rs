@@ -1,18 +1,18 @@
-//! A rule author's tools: proofs, expectations and differences.
+//! A rule author's tools: queries, proofs, expectations and differences.
 
+pub mod bless;
+pub mod expectations;
+pub mod pattern;
+pub mod query;
 pub mod reference;
+pub mod rows;
+pub mod testing;
 
-use std::io::{ErrorKind, Write};
+use crate::batch::Job;
 
-use crate::error::{Error, Result};
-
-/// Writes to standard output. A reader that has seen enough is no error.
-pub fn print(text: &str) -> Result<()> {
-    let mut out = std::io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::output(error.to_string()).about("standard output"))
-        }
-        _ => Ok(()),
-    }
+/// Adds facts that only make output easier to read, and that a dump may lack.
+fn add_offered(job: &Job<'_>, relations: &[&str], needed: &mut Vec<String>) {
+    needed.extend(relations.iter().filter(|name| job.input.offers(name)).map(ToString::to_string));
+    needed.sort();
+    needed.dedup();
 }

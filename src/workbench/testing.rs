@@ -1,0 +1,122 @@
+//! Checks one module's expectations, and the invariants.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::expectations::{Claim, Expectation};
+use super::pattern::{Pattern, entities_spelled, is_spelled};
+use super::rows::{SpelledRow, function_name, function_of, sort_key};
+use crate::analysis::{Database, Settings};
+use crate::batch::{Analysis, Job, Task};
+use crate::error::Result;
+use crate::facts::Cell;
+use crate::lang::{self, Program, RelationId};
+
+#[derive(Serialize, Deserialize)]
+pub struct TestTask {
+    analysis: Analysis,
+    /// By the input's name.
+    expectations: HashMap<String, Vec<Expectation>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Failure {
+    /// With the rows that contradict it, or that come closest to it.
+    Unmet(Expectation, Vec<SpelledRow>),
+    /// It names a value that its function lacks, so it says nothing.
+    UnknownName(Expectation, String),
+    Invariant(RelationId, SpelledRow),
+}
+
+impl TestTask {
+    pub fn new(
+        program: Program,
+        expectations: HashMap<String, Vec<Expectation>>,
+        settings: Settings,
+    ) -> Self {
+        let mut wanted: Vec<_> =
+            expectations.values().flatten().map(|it| it.pattern.relation).collect();
+        wanted.extend(invariants(&program));
+        // Every value and block is then known by name, whatever the expectations are about.
+        wanted.extend(
+            ["instruction", "argument"].iter().filter_map(|it| program.library_relation(it)),
+        );
+        wanted.sort_unstable();
+        wanted.dedup();
+        Self { analysis: Analysis { program, wanted, settings }, expectations }
+    }
+}
+
+fn invariants(program: &Program) -> impl Iterator<Item = RelationId> {
+    (0..program.relations.len()).filter(|&relation| program.is_invariant(relation))
+}
+
+impl Task for TestTask {
+    const NAME: &str = "test";
+    type Output = Vec<Failure>;
+
+    fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<Self::Output>> {
+        let mut analyzer = self.analysis.start()?;
+        Ok(move |job: &Job<'_>| {
+            let database = job.evaluate(&mut analyzer)?;
+            let only = job.options.function.as_deref().map(|name| name.trim_start_matches('@'));
+            let expectations = self.expectations.get(&job.input.name).into_iter().flatten();
+            let mut failures: Vec<Failure> = expectations
+                .filter(|expectation| only.is_none() || expectation.function.as_deref() == only)
+                .filter_map(|expectation| check(&database, expectation))
+                .collect();
+            for invariant in invariants(analyzer.program()) {
+                let rows = spelled(&database, database.rows(invariant).collect());
+                failures.extend(rows.into_iter().map(|row| Failure::Invariant(invariant, row)));
+            }
+            Ok(failures)
+        })
+    }
+}
+
+fn spelled(database: &Database, mut rows: Vec<&[Cell]>) -> Vec<SpelledRow> {
+    rows.sort_by_cached_key(|row| sort_key(database, row));
+    rows.into_iter().map(|row| SpelledRow::new(database, row)).collect()
+}
+
+fn check(database: &Database, expectation: &Expectation) -> Option<Failure> {
+    let Expectation { pattern, claim, function, .. } = expectation;
+    let is_in_scope = |row: &[Cell]| match (function, function_of(database, row)) {
+        (Some(name), Some(function)) => function_name(database, function) == *name,
+        _ => true,
+    };
+    let rows = || database.rows(pattern.relation).filter(|row| is_in_scope(row));
+    let matching: Vec<&[Cell]> = rows().filter(|row| pattern.matches(database, row)).collect();
+    if !matching.is_empty() {
+        let is_unmet = *claim != Claim::Holds;
+        return is_unmet.then(|| Failure::Unmet(expectation.clone(), spelled(database, matching)));
+    }
+    let is_local =
+        |text: &&String| text.starts_with('%') && lang::name_length(text) == Some(text.len());
+    let mut locals = pattern.columns.iter().flatten().filter(is_local);
+    if let Some(name) =
+        locals.find(|it| !entities_spelled(database, it).any(|cell| is_in_scope(&[cell])))
+    {
+        return Some(Failure::UnknownName(expectation.clone(), name.clone()));
+    }
+    (*claim != Claim::Absent).then(|| {
+        Failure::Unmet(expectation.clone(), spelled(database, closest(database, pattern, rows())))
+    })
+}
+
+/// The rows that agree with the most leading columns of a pattern, and at least with its subject.
+fn closest<'a>(
+    database: &Database,
+    pattern: &Pattern,
+    rows: impl Iterator<Item = &'a [Cell]>,
+) -> Vec<&'a [Cell]> {
+    let agreement = |row: &[Cell]| {
+        let given =
+            pattern.columns.iter().zip(row).filter_map(|(it, &cell)| Some((it.as_ref()?, cell)));
+        given.take_while(|&(text, cell)| is_spelled(database, cell, text)).count()
+    };
+    let rows: Vec<_> = rows.map(|row| (agreement(row), row)).collect();
+    let best = rows.iter().map(|&(agreement, _)| agreement).max().unwrap_or(0).max(1);
+    rows.into_iter().filter(|&(agreement, _)| agreement == best).map(|(_, row)| row).collect()
+}
