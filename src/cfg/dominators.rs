@@ -71,6 +71,11 @@ impl Dominators {
         self.subtrees[below as usize].start.wrapping_sub(start) < len
     }
 
+    /// A reachable block's place in a pre-order of the tree. An entry's blocks follow it.
+    pub fn place(&self, block: u32) -> Option<u32> {
+        some(self.subtrees[block as usize].start)
+    }
+
     /// The reachable blocks, each before those that it dominates.
     pub(super) fn preorder(&self) -> &[u32] {
         &self.preorder

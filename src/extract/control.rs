@@ -68,7 +68,16 @@ impl<'m> Extractor<'m> {
             )));
         }
         let mut enclosing = Vec::new();
+        let mut entry_place = 0;
         for block in all {
+            if let Some(place) = dominators.place(block) {
+                // An entry is laid out first, and is the one reachable block with no dominator.
+                if dominators.immediate(block).is_none() {
+                    entry_place = place;
+                }
+                let place = self.number(place - entry_place);
+                self.tables.add(Fact::DominatorPreorder, [cell(block), place]);
+            }
             if let Some(dominator) = dominators.immediate(block) {
                 self.tables.add(Fact::ImmediateDominator, [cell(block), cell(dominator)]);
             }

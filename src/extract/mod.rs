@@ -34,28 +34,31 @@ pub struct Request<'a> {
 }
 
 pub fn extract(module: &Module, request: &Request<'_>) -> Result<Facts> {
-    Ok(extract_with_values(module, request)?.0)
+    Ok(extract_with_values(module, request, |_| true)?.0)
 }
 
-/// The facts, and the value that each entity stands for.
+/// The facts about the requested functions that `is_wanted` accepts, and the value that each entity stands for.
 pub fn extract_with_values<'m>(
     module: &'m Module,
     request: &Request<'_>,
+    is_wanted: impl Fn(Function<'m>) -> bool,
 ) -> Result<(Facts, Vec<Value<'m>>)> {
     let mut extractor = Extractor::new(module, request.relations);
     let mut functions = extractor.add_globals();
-    if let Some(wanted) = request.function {
+    let defined = functions.len();
+    if let Some(name) = request.function {
         functions.retain(|&(function, cell)| {
             let mut spelling = String::new();
             extractor.symbols.write_spelling(cell, &mut spelling);
-            spelling[1..] == *wanted || function.value().name() == wanted.as_bytes()
+            spelling[1..] == *name || function.value().name() == name.as_bytes()
         });
     }
+    functions.retain(|&(function, _)| is_wanted(function));
     for &(function, cell) in &functions {
         extractor.add_function(function, cell);
     }
     extractor.add_loops(request.max_loop_depth)?;
-    extractor.add_instruction_texts(&functions, request.function.is_none());
+    extractor.add_instruction_texts(&functions, functions.len() == defined);
     let Extractor { symbols, tables, values, .. } = extractor;
     Ok((Facts { symbols, tables: tables.into_named().collect() }, values))
 }

@@ -28,6 +28,7 @@ relations! {
     SwitchCase "switch_case" 3,
     ReversePostorder "reverse_postorder" 2,
     ImmediateDominator "immediate_dominator" 2,
+    DominatorPreorder "dominator_preorder" 2,
     Loop "loop" 1,
     ParentLoop "parent_loop" 2,
     InnermostLoop "innermost_loop" 2,

@@ -1,8 +1,9 @@
 //! Functions and their blocks.
 
+use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyFunction};
 use super::sys::core::*;
 use super::sys::prelude::LLVMBasicBlockRef;
-use super::{Inst, Value, ValueKind, linked, printable};
+use super::{Inst, Opcode, Place, Value, ValueKind, linked, printable};
 
 /// A defined or declared function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +26,18 @@ impl<'m> Value<'m> {
 impl<'m> Function<'m> {
     pub fn value(self) -> Value<'m> {
         self.0
+    }
+
+    /// The name with its `@`, for a message.
+    pub fn spelling(self) -> String {
+        let mut text = String::new();
+        if self.0.write_name('@', &mut text) { text } else { "an unnamed function".into() }
+    }
+
+    /// Whether the verifier accepts the function.
+    pub fn is_valid(self) -> bool {
+        // SAFETY: the function is live.
+        unsafe { LLVMVerifyFunction(self.0.raw(), LLVMVerifierFailureAction::LLVMReturnStatusAction) == 0 }
     }
 
     pub fn is_defined(self) -> bool {
@@ -90,6 +103,27 @@ impl<'m> Block<'m> {
             })
         }
         .map(Inst::new)
+    }
+
+    pub fn function(self) -> Function<'m> {
+        // SAFETY: the block is live, and no block leaves its function.
+        Function(Value::new(unsafe { LLVMGetBasicBlockParent(self.raw()) }))
+    }
+
+    pub fn phis(self) -> impl Iterator<Item = Inst<'m>> {
+        self.instructions().take_while(|inst| inst.opcode() == Opcode::Phi)
+    }
+
+    /// The place before everything in the block.
+    pub fn top(self) -> Place<'m> {
+        self.instructions().next().map_or(Place::End(self), Place::BeforeRecords)
+    }
+
+    /// The first place for an ordinary instruction. The block of a `catchswitch` has none.
+    pub fn after_phis(self) -> Option<Place<'m>> {
+        use Opcode::*;
+        let must_lead = |inst: &Inst<'m>| matches!(inst.opcode(), Phi | LandingPad | CatchPad | CleanupPad | CatchSwitch);
+        self.instructions().find(|inst| !must_lead(inst)).map(Place::BeforeRecords)
     }
 
     /// The instruction that ends the block. Only a block under construction has none.

@@ -81,6 +81,23 @@ impl<'m> Inst<'m> {
         (0..count).map(move |slot| Value::new(unsafe { LLVMGetOperand(self.raw(), slot) }))
     }
 
+    pub fn operand(self, slot: usize) -> Option<Value<'m>> {
+        // SAFETY: the instruction is live, and the slot is in range.
+        (slot < self.operands().len()).then(|| Value::new(unsafe { LLVMGetOperand(self.raw(), slot as u32) }))
+    }
+
+    /// The block that holds the instruction, unless it has been erased.
+    pub fn block(self) -> Option<Block<'m>> {
+        // SAFETY: the instruction is live.
+        let block = unsafe { LLVMGetInstructionParent(self.raw()) };
+        (!block.is_null()).then(|| Block::new(block))
+    }
+
+    /// A phi's inputs, slot by slot. Other instructions have none.
+    pub fn inputs(self) -> impl Iterator<Item = (Value<'m>, Block<'m>)> {
+        self.operands().zip(self.incoming_blocks())
+    }
+
     /// The blocks that a phi's operands come from, slot by slot. Other instructions have none.
     pub fn incoming_blocks(self) -> impl ExactSizeIterator<Item = Block<'m>> + Clone {
         let count = if self.opcode == Opcode::Phi { self.operands().len() as u32 } else { 0 };

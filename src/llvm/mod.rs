@@ -7,12 +7,14 @@
 #![allow(unsafe_code)]
 
 mod attributes;
+mod edit;
 mod function;
 mod inst;
 mod load;
 mod module;
 mod names;
 mod opcode;
+mod split;
 mod ty;
 mod value;
 
@@ -21,6 +23,7 @@ use std::ffi::{CStr, c_char};
 use inkwell::llvm_sys as sys;
 
 pub use attributes::{Attribute, EffectReader};
+pub use edit::{Editor, Place};
 pub use function::{Block, Function};
 pub use inst::{FLAGS, Inst, Location};
 pub use module::Module;

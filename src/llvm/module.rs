@@ -10,9 +10,10 @@ use super::sys::LLVMDiagnosticSeverity;
 use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use super::sys::core::*;
 use super::sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
-use super::sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef};
+use super::sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMValueRef};
+use super::sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use super::sys::transforms::pass_builder::*;
-use super::{Attribute, Function, Value, linked, printable, take_message};
+use super::{Attribute, Function, Value, borrow_bytes, linked, printable, take_message};
 use crate::error::{Error, Result};
 
 /// The first error that LLVM reported through a context.
@@ -24,6 +25,8 @@ pub struct Module {
     /// Null only until parsing has succeeded.
     pub(super) raw: LLVMModuleRef,
     pub(super) dropped_debug_info: bool,
+    /// Instructions that are in no block any more, but that handles may still name.
+    pub(super) erased: RefCell<Vec<LLVMValueRef>>,
     first_error: Rc<FirstError>,
 }
 
@@ -38,7 +41,7 @@ impl Module {
             LLVMContextSetDiagnosticHandler(context, Some(note_diagnostic), argument);
             context
         };
-        Self { context, raw: null_mut(), dropped_debug_info: false, first_error }
+        Self { context, raw: null_mut(), dropped_debug_info: false, erased: RefCell::default(), first_error }
     }
 
     /// Whether the input's debug information was invalid, and so was left out.
@@ -89,6 +92,7 @@ impl Module {
     pub fn run_passes(&mut self, pipeline: &str) -> Result<()> {
         let wrong = |cause: &str| Error::usage(format!("--passes {pipeline}: {cause}"));
         let text = CString::new(pipeline).map_err(|_| wrong("a pipeline cannot hold a NUL"))?;
+        self.free_erased();
         let optnone = Attribute::named("optnone");
         // SAFETY: the module is live and no handle borrows it. The options, the error and its
         // message are each freed once.
@@ -121,10 +125,28 @@ impl Module {
         // SAFETY: the module is live, and the string is ours.
         unsafe { take_message(LLVMPrintModuleToString(self.raw)) }
     }
+
+    pub fn bitcode(&self) -> Vec<u8> {
+        // SAFETY: the module is live, and the buffer is copied before it is freed.
+        unsafe {
+            let buffer = LLVMWriteBitcodeToMemoryBuffer(self.raw);
+            let bytes = borrow_bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)).to_vec();
+            LLVMDisposeMemoryBuffer(buffer);
+            bytes
+        }
+    }
+
+    fn free_erased(&mut self) {
+        for inst in self.erased.get_mut().drain(..) {
+            // SAFETY: the instruction is in no block and has no user, and no handle is left.
+            unsafe { LLVMDeleteInstruction(inst) }
+        }
+    }
 }
 
 impl Drop for Module {
     fn drop(&mut self) {
+        self.free_erased();
         // SAFETY: no handle outlives the module. A context frees the modules in it.
         unsafe { LLVMContextDispose(self.context) }
     }

@@ -115,6 +115,17 @@ impl<'m> Value<'m> {
         self.with_name(<[u8]>::to_vec)
     }
 
+    /// A name for a value that is derived from this one.
+    pub fn name_with(self, suffix: &str) -> Vec<u8> {
+        self.with_name(|name| [name, suffix.as_bytes()].concat())
+    }
+
+    /// Whether an instruction uses this instruction, argument or block.
+    pub fn is_used(self) -> bool {
+        // SAFETY: the value is live, and is not a constant, which may keep no uses.
+        !self.is_constant() && unsafe { !LLVMGetFirstUse(self.raw()).is_null() }
+    }
+
     /// Writes the name as LLVM prints it, and tells whether there is one.
     pub fn write_name(self, sigil: char, out: &mut String) -> bool {
         self.with_name(|name| {
