@@ -13,7 +13,11 @@ pub const REWRITE: Rewrite = Rewrite {
     name: "fold-phi",
     about: "Fold casts, arithmetic, comparisons and selects into phis of constants",
     reads: &[
-        "fold_into", "fold_next", "fold_dead_edge", "folds_to_operand", "residual_block",
+        "fold_into",
+        "fold_next",
+        "fold_dead_edge",
+        "folds_to_operand",
+        "residual_block",
         "fold_blocked",
     ],
     drive,
@@ -43,13 +47,15 @@ fn drive(round: &mut Round<'_, '_>) -> Result<()> {
         residual: by_block("residual_block")?,
         known: known.collect::<Result<_>>()?,
     };
-    let mut next: FxHashMap<_, _> = round.rows("fold_next")?.into_iter().map(|[op, next]| (op, next)).collect();
+    let mut next: FxHashMap<_, _> =
+        round.rows("fold_next")?.into_iter().map(|[op, next]| (op, next)).collect();
 
     let mut done = FxHashSet::default();
     for rows in round.rows::<2>("fold_into")?.chunk_by(|one, other| one[0] == other[0]) {
         // An operation on two phis of one block may be listed under both.
         let phi = rows[0][0];
-        let mut ops: Vec<Cell> = rows.iter().map(|row| row[1]).filter(|&op| done.insert(op)).collect();
+        let mut ops: Vec<Cell> =
+            rows.iter().map(|row| row[1]).filter(|&op| done.insert(op)).collect();
         let mut source = phi;
         while let Some(&op) = ops.first() {
             fold(round, &ops, source, phi, &edges)?;

@@ -61,9 +61,15 @@ pub fn add_phis<'m>(round: &mut Round<'m, '_>, planned: &[[Cell; 2]]) -> Result<
 }
 
 /// A phi for `value` at the top of a block, with no inputs yet.
-pub fn add_phi_for<'m>(round: &mut Round<'m, '_>, value: Value<'m>, block: Block<'m>) -> Result<Inst<'m>> {
+pub fn add_phi_for<'m>(
+    round: &mut Round<'m, '_>,
+    value: Value<'m>,
+    block: Block<'m>,
+) -> Result<Inst<'m>> {
     let phi = round.editor.add_phi(block.top(), value.ty(), &value.name_with(".lcssa"))?;
-    if let Some(definition) = value.as_inst().filter(|inst| inst.block().map(Block::function) == Some(block.function())) {
+    if let Some(definition) =
+        value.as_inst().filter(|inst| inst.block().map(Block::function) == Some(block.function()))
+    {
         round.editor.copy_location(definition, phi);
     }
     Ok(phi)

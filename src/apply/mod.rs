@@ -100,7 +100,9 @@ impl Applier {
             summary.outcomes.push(outcome);
         }
         if summary.outcomes.iter().any(|outcome| outcome.functions > 0) {
-            module.verify().map_err(|cause| Error::rules(format!("the edits leave invalid IR: {cause}")))?;
+            module
+                .verify()
+                .map_err(|cause| Error::rules(format!("the edits leave invalid IR: {cause}")))?;
         }
         Ok(summary)
     }
@@ -151,7 +153,8 @@ impl Applier {
                 })
             });
             let wanted: Vec<_> = wanted.collect::<Result<_>>()?;
-            analyzers.insert(rewrite.name, Analyzer::new(program.clone(), &wanted, options.settings)?);
+            analyzers
+                .insert(rewrite.name, Analyzer::new(program.clone(), &wanted, options.settings)?);
         }
         let analyzer = analyzers.get_mut(rewrite.name).expect("inserted above");
         let request = Request {
@@ -179,7 +182,10 @@ impl Applier {
         let changed = round.finish(outcome, rewrite.repeats);
         if let Some(broken) = module.functions().find(|f| changed.contains(f) && !f.is_valid()) {
             let cause = module.verify().err().unwrap_or_default();
-            return Err(impossible(&format_args!("{} would be invalid: {cause}", broken.spelling())));
+            return Err(impossible(&format_args!(
+                "{} would be invalid: {cause}",
+                broken.spelling()
+            )));
         }
         Ok(changed)
     }

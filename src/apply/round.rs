@@ -112,7 +112,8 @@ impl<'m, 'a> Round<'m, 'a> {
             return Note::default();
         }
         let spellings = cells.iter().map(|&cell| self.spell(cell)).chain([String::new()]);
-        let text = template.split("{}").zip(spellings).map(|(words, cell)| words.to_owned() + &cell);
+        let text =
+            template.split("{}").zip(spellings).map(|(words, cell)| words.to_owned() + &cell);
         let function = self.function_of(cells).map(|function| self.spell(function));
         Note { function: function.unwrap_or_default(), text: text.collect() }
     }

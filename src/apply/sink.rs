@@ -14,8 +14,16 @@ pub const REWRITE: Rewrite = Rewrite {
     name: "sink-extracts",
     about: "Move each extractelement that only code after its loop needs to the loop's exits",
     reads: &[
-        "sink_from", "sink_phi", "sink_to_block", "sink_to_edge", "sink_crossing",
-        "sink_backedge", "sink_refused", "lcssa_input", "lcssa_dead_input", "lcssa_use",
+        "sink_from",
+        "sink_phi",
+        "sink_to_block",
+        "sink_to_edge",
+        "sink_crossing",
+        "sink_backedge",
+        "sink_refused",
+        "lcssa_input",
+        "lcssa_dead_input",
+        "lcssa_use",
     ],
     drive,
     repeats: true,
@@ -51,7 +59,8 @@ fn drive(round: &mut Round<'_, '_>) -> Result<()> {
         }
         extracts.push(extract);
     }
-    let mut sinker = Sinker { round, crossing: FxHashSet::default(), carriers: FxHashMap::default() };
+    let mut sinker =
+        Sinker { round, crossing: FxHashSet::default(), carriers: FxHashMap::default() };
     let mut copies = sinker.sink_to_blocks()?;
     copies.extend(sinker.sink_to_edges()?);
 
@@ -75,7 +84,8 @@ impl<'m> Sinker<'m, '_, '_> {
     fn sink_to_blocks(&mut self) -> Result<Vec<Copied<'m>>> {
         self.read_crossings()?;
         let mut copies = Vec::new();
-        for rows in self.round.rows::<2>("sink_to_block")?.chunk_by(|one, other| one[0] == other[0]) {
+        for rows in self.round.rows::<2>("sink_to_block")?.chunk_by(|one, other| one[0] == other[0])
+        {
             let (exit, block) = (rows[0][0], self.round.block(rows[0][0])?);
             let predecessors = block.phis().take(1).flat_map(Inst::incoming_blocks).collect();
             for &[_, extract] in rows {
@@ -91,7 +101,9 @@ impl<'m> Sinker<'m, '_, '_> {
         let backedges = self.round.row_set("sink_backedge")?;
         let rows = self.round.rows::<3>("sink_to_edge")?;
         let by_edge: Vec<_> = rows.chunk_by(|one, other| one[..2] == other[..2]).collect();
-        let edges = by_edge.iter().map(|rows| Ok((self.round.block(rows[0][1])?, self.round.block(rows[0][0])?)));
+        let edges = by_edge
+            .iter()
+            .map(|rows| Ok((self.round.block(rows[0][1])?, self.round.block(rows[0][0])?)));
         let edges: Vec<_> = edges.collect::<Result<_>>()?;
         let splits = self.round.editor.split_edges(&edges)?;
         let mut sites = FxHashMap::default();
@@ -106,7 +118,9 @@ impl<'m> Sinker<'m, '_, '_> {
         // The new blocks are the exits now, so what the old ones' phis take must pass through them.
         self.read_crossings()?;
         let mut seen = FxHashSet::default();
-        for phi in edges.iter().filter(|(_, exit)| seen.insert(*exit)).flat_map(|(_, exit)| exit.phis()) {
+        for phi in
+            edges.iter().filter(|(_, exit)| seen.insert(*exit)).flat_map(|(_, exit)| exit.phis())
+        {
             for (slot, (input, from)) in phi.inputs().enumerate() {
                 if let Some(site) = sites.get(&from) {
                     let input = self.carry(site, input)?;
@@ -117,7 +131,8 @@ impl<'m> Sinker<'m, '_, '_> {
         let mut copies = Vec::new();
         for (rows, (block, _)) in by_edge.iter().zip(&splits) {
             for &[to, from, extract] in *rows {
-                self.round.note_edit("sink {} to a new block between {} and {}", &[extract, from, to]);
+                self.round
+                    .note_edit("sink {} to a new block between {} and {}", &[extract, from, to]);
             }
             copies.extend(self.place_copies(&sites[block], rows.iter().map(|row| row[2]))?);
         }
@@ -127,7 +142,9 @@ impl<'m> Sinker<'m, '_, '_> {
     /// Edits replace values, so this is read anew after each batch of them.
     fn read_crossings(&mut self) -> Result<()> {
         let rows = self.round.rows("sink_crossing")?.into_iter();
-        self.crossing = rows.map(|[exit, value]| Ok((exit, self.round.value(value)?))).collect::<Result<_>>()?;
+        self.crossing = rows
+            .map(|[exit, value]| Ok((exit, self.round.value(value)?)))
+            .collect::<Result<_>>()?;
         Ok(())
     }
 
@@ -148,16 +165,25 @@ impl<'m> Sinker<'m, '_, '_> {
     }
 
     /// Puts a copy of each extract at a site, in place of the phis there that take only it.
-    fn place_copies(&mut self, site: &Site<'m>, extracts: impl Iterator<Item = Cell>) -> Result<Vec<Copied<'m>>> {
+    fn place_copies(
+        &mut self,
+        site: &Site<'m>,
+        extracts: impl Iterator<Item = Cell>,
+    ) -> Result<Vec<Copied<'m>>> {
         let mut phis_of: FxHashMap<Value<'m>, Vec<Inst<'m>>> = FxHashMap::default();
         for phi in site.block.phis() {
-            if let Some(input) = phi.operand(0).filter(|&first| phi.operands().all(|input| input == first)) {
+            if let Some(input) =
+                phi.operand(0).filter(|&first| phi.operands().all(|input| input == first))
+            {
                 phis_of.entry(input).or_default().push(phi);
                 // A vector that already leaves through a phi needs no second one.
                 self.carriers.entry((site.block, input)).or_insert(phi.value());
             }
         }
-        let place = site.block.after_phis().ok_or_else(|| Error::rules("the exit can hold no instruction"))?;
+        let place = site
+            .block
+            .after_phis()
+            .ok_or_else(|| Error::rules("the exit can hold no instruction"))?;
         let mut copies = Vec::new();
         for cell in extracts {
             let extract = self.round.inst(cell)?;

@@ -38,7 +38,9 @@ impl Outcome {
 /// The counts, on one line.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, Outcome { rewrite, edits, refusals, functions }) in self.outcomes.iter().enumerate() {
+        for (index, Outcome { rewrite, edits, refusals, functions }) in
+            self.outcomes.iter().enumerate()
+        {
             let separator = if index == 0 { "" } else { "; " };
             write!(f, "{separator}{rewrite}: {}", counted(edits.len(), "edit"))?;
             if *functions > 0 {

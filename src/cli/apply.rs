@@ -47,7 +47,8 @@ pub struct Args {
 }
 
 fn help() -> String {
-    let rewrites = REWRITES.iter().map(|rewrite| format!("  {:16}{}\n", rewrite.name, rewrite.about));
+    let rewrites =
+        REWRITES.iter().map(|rewrite| format!("  {:16}{}\n", rewrite.name, rewrite.about));
     format!(
         "Rewrites:\n{}\nExamples:\n  loopdl apply lcssa input.ll -o output.ll\n  \
          loopdl apply fold-phi,sink-extracts input.bc --dry-run",
@@ -83,7 +84,8 @@ impl Task for ApplyTask {
     type Output = Rewritten;
 
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<Rewritten>> {
-        let rewrites: Vec<_> = self.rewrites.iter().map(|name| Rewrite::named(name)).collect::<Result<_>>()?;
+        let rewrites: Vec<_> =
+            self.rewrites.iter().map(|name| Rewrite::named(name)).collect::<Result<_>>()?;
         let is_profiled = self.options.settings.profile;
         let mut applier = Applier::new(Arc::new(self.program), self.options);
         Ok(move |job: &Job<'_>| {
@@ -105,7 +107,8 @@ impl Task for ApplyTask {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rewrites = args.rewrites.split(',').map(|name| Ok(Rewrite::named(name.trim())?.name.into()));
+    let rewrites =
+        args.rewrites.split(',').map(|name| Ok(Rewrite::named(name.trim())?.name.into()));
     let rewrites = rewrites.collect::<Result<_>>()?;
     let output = args.output.filter(|path| path.as_os_str() != "-");
     let form = match output.as_ref().and_then(|path| path.extension()) {
@@ -115,7 +118,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let options = apply::Options {
         settings: args.engine.settings(),
-        function: args.load.function.as_deref().map(|name| name.strip_prefix('@').unwrap_or(name).into()),
+        function: args
+            .load
+            .function
+            .as_deref()
+            .map(|name| name.strip_prefix('@').unwrap_or(name).into()),
         max_loop_depth: args.load.max_loop_depth,
         max_rounds: args.max_rounds,
         describe: args.dry_run,
@@ -126,7 +133,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let summary = Batch::of(input, &batch).run(&task, |input, rewritten| {
         if rewritten.dropped_debug_info {
             let warning = paint(DOUBTFUL.bold(), "warning:");
-            terminal::eprint(&format!("{warning} {}: its debug information is invalid, and is left out\n", input.name));
+            terminal::eprint(&format!(
+                "{warning} {}: its debug information is invalid, and is left out\n",
+                input.name
+            ));
         }
         match &output {
             _ if form == Form::Listing => terminal::print(&listing(&rewritten.summary))?,
@@ -148,9 +158,15 @@ fn listing(summary: &Summary) -> String {
     let mut text = String::new();
     for outcome in &summary.outcomes {
         let edits = outcome.edits.iter().map(|note| (GOOD, "edit", note));
-        for (style, verdict, note) in edits.chain(outcome.refusals.iter().map(|note| (DOUBTFUL, "refused", note))) {
+        for (style, verdict, note) in
+            edits.chain(outcome.refusals.iter().map(|note| (DOUBTFUL, "refused", note)))
+        {
             let (verdict, function) = (paint(style, verdict), paint(NAME, &note.function));
-            text += &format!("{} {verdict} {function}: {}\n", outcome.rewrite, terminal::printable(&note.text));
+            text += &format!(
+                "{} {verdict} {function}: {}\n",
+                outcome.rewrite,
+                terminal::printable(&note.text)
+            );
         }
     }
     text

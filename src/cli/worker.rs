@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 
 /// Every kind of [`Task`].
 const TASKS: &[(&str, Serve)] = &[
+    task::<super::apply::ApplyTask>(),
     task::<super::results::ResultsTask>(),
     task::<super::facts::DumpTask>(),
     task::<crate::workbench::query::QueryTask>(),

@@ -108,6 +108,9 @@ impl<'m> Extractor<'m> {
 
     fn add_call(&mut self, call: Inst<'m>, cell: Cell, callee: Cell) {
         self.tables.add(Fact::Call, [cell, callee]);
+        if self.tables.wants(Fact::Flag) && self.words.effect_reader.returns_noalias(call) {
+            self.tables.add(Fact::Flag, [cell, self.words.noalias]);
+        }
         if self.tables.wants(Fact::Intrinsic)
             && let Some(function) = call.callee().and_then(|callee| callee.as_function())
             && let Some(name) = self.words.intrinsic(&mut self.symbols, function)

@@ -18,6 +18,7 @@ const FUNCTION_ATTRIBUTES: &str = "alwaysinline builtin cold convergent hot inli
 const ARGUMENT_ATTRIBUTES: &str = "noalias noundef nonnull readonly byval";
 
 pub struct Words<'m> {
+    pub noalias: Cell,
     pub flags: [Cell; FLAGS.len()],
     /// In the order of [`EFFECTS`].
     pub effects: [Cell; EFFECTS.len()],
@@ -41,6 +42,7 @@ impl<'m> Words<'m> {
         Self {
             function_attributes: attributes(FUNCTION_ATTRIBUTES),
             argument_attributes: attributes(ARGUMENT_ATTRIBUTES),
+            noalias: symbols.text("noalias"),
             flags: FLAGS.map(|flag| symbols.text(flag)),
             effects: EFFECTS.map(|effect| symbols.text(effect)),
             effect_reader: EffectReader::new(),

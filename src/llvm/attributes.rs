@@ -1,8 +1,8 @@
 //! Attributes of functions, arguments and calls.
 
-use super::sys::LLVMAttributeFunctionIndex;
 use super::sys::core::*;
 use super::sys::prelude::LLVMAttributeRef;
+use super::sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
 use super::{Function, Inst};
 
 /// The `memory` attribute has two bits for each kind of location: read, then write.
@@ -55,13 +55,26 @@ pub struct EffectReader {
     nounwind: Attribute,
     willreturn: Attribute,
     convergent: Attribute,
+    noalias: Attribute,
 }
 
 impl EffectReader {
     pub fn new() -> Self {
-        let [memory, nounwind, willreturn, convergent] =
-            ["memory", "nounwind", "willreturn", "convergent"].map(Attribute::named);
-        Self { memory, nounwind, willreturn, convergent }
+        let [memory, nounwind, willreturn, convergent, noalias] =
+            ["memory", "nounwind", "willreturn", "convergent", "noalias"].map(Attribute::named);
+        Self { memory, nounwind, willreturn, convergent, noalias }
+    }
+
+    /// Whether a call, or its callee, marks the result `noalias`.
+    pub fn returns_noalias(&self, call: Inst<'_>) -> bool {
+        let Some(callee) = call.callee() else { return false };
+        let (index, kind) = (LLVMAttributeReturnIndex, self.noalias.0);
+        // SAFETY: the instruction is a live call, and only a function is asked for attributes.
+        unsafe {
+            !LLVMGetCallSiteEnumAttribute(call.raw(), index, kind).is_null()
+                || callee.as_function().is_some()
+                    && !LLVMGetEnumAttributeAtIndex(callee.raw(), index, kind).is_null()
+        }
     }
 
     /// The effects that both a call's attributes and its callee's allow.

@@ -58,7 +58,8 @@ impl<'m> Editor<'m> {
 
     /// Notes that an instruction's function changes, and gives its block.
     pub(super) fn touch(&mut self, inst: Inst<'m>) -> Result<Block<'m>> {
-        let block = inst.block().ok_or_else(|| Error::rules("the instruction is already erased"))?;
+        let block =
+            inst.block().ok_or_else(|| Error::rules("the instruction is already erased"))?;
         self.changed.insert(block.function());
         Ok(block)
     }
@@ -124,7 +125,12 @@ impl<'m> Editor<'m> {
     }
 
     /// Redirects one edge, and leaves all phis as they are.
-    pub fn set_successor(&mut self, terminator: Inst<'m>, slot: usize, to: Block<'m>) -> Result<()> {
+    pub fn set_successor(
+        &mut self,
+        terminator: Inst<'m>,
+        slot: usize,
+        to: Block<'m>,
+    ) -> Result<()> {
         let from = self.touch(terminator)?;
         require(slot < terminator.successors().len(), "there is no such edge")?;
         require(from.function() == to.function(), "an edge cannot leave its function")?;
@@ -202,10 +208,15 @@ impl<'m> Editor<'m> {
 
     /// A phi with no inputs yet.
     pub fn add_phi(&mut self, place: Place<'m>, ty: Type<'m>, name: &[u8]) -> Result<Inst<'m>> {
-        let has_phis = !matches!(ty.kind(), TypeKind::Void | TypeKind::Token) && !ty.is_token_like();
+        let has_phis =
+            !matches!(ty.kind(), TypeKind::Void | TypeKind::Token) && !ty.is_token_like();
         require(has_phis, "no phi can have this type")?;
         // A phi after a debug record is invalid.
-        self.position(if let Place::Before(inst) = place { Place::BeforeRecords(inst) } else { place })?;
+        self.position(if let Place::Before(inst) = place {
+            Place::BeforeRecords(inst)
+        } else {
+            place
+        })?;
         // SAFETY: the builder has a place, and the type is live.
         let phi = Inst::new(unsafe { LLVMBuildPhi(self.builder, ty.raw(), c"".as_ptr()) });
         self.rename(phi.value(), name);
@@ -223,7 +234,11 @@ impl<'m> Editor<'m> {
 
     /// Gives a phi other inputs. LLVM cannot change a phi's blocks, so a new one takes its
     /// place, name, flags and metadata; [`Self::current`] leads from the old to the new.
-    pub fn rebuild_phi(&mut self, phi: Inst<'m>, inputs: &[(Value<'m>, Block<'m>)]) -> Result<Inst<'m>> {
+    pub fn rebuild_phi(
+        &mut self,
+        phi: Inst<'m>,
+        inputs: &[(Value<'m>, Block<'m>)],
+    ) -> Result<Inst<'m>> {
         require(phi.opcode() == Opcode::Phi, "only a phi has inputs")?;
         let rebuilt = self.add_phi(Place::Before(phi), phi.value().ty(), b"")?;
         for &(value, from) in inputs {
@@ -240,7 +255,11 @@ impl<'m> Editor<'m> {
             for index in 0..count as u32 {
                 let node = LLVMValueMetadataEntriesGetMetadata(entries, index);
                 let node = LLVMMetadataAsValue(self.module.context, node);
-                LLVMSetMetadata(rebuilt.raw(), LLVMValueMetadataEntriesGetKind(entries, index), node);
+                LLVMSetMetadata(
+                    rebuilt.raw(),
+                    LLVMValueMetadataEntriesGetKind(entries, index),
+                    node,
+                );
             }
             LLVMDisposeValueMetadataEntries(entries);
         }
@@ -255,7 +274,8 @@ impl<'m> Editor<'m> {
         self.changed.insert(function);
         // SAFETY: the context, the function and its block are live.
         let block = Block::new(unsafe {
-            let block = LLVMAppendBasicBlockInContext(self.module.context, function.0.raw(), c"".as_ptr());
+            let block =
+                LLVMAppendBasicBlockInContext(self.module.context, function.0.raw(), c"".as_ptr());
             LLVMMoveBasicBlockAfter(block, after.raw());
             block
         });
@@ -285,11 +305,21 @@ impl<'m> Editor<'m> {
             LLVMClearInsertionPosition(builder);
             let opcode = LLVMGetInstructionOpcode(raw);
             let result = match inst.opcode() {
-                Opcode::ICmp => LLVMBuildICmp(builder, LLVMGetICmpPredicate(raw), operand(0), operand(1), name),
-                Opcode::FCmp => LLVMBuildFCmp(builder, LLVMGetFCmpPredicate(raw), operand(0), operand(1), name),
-                Opcode::Select => LLVMBuildSelect(builder, operand(0), operand(1), operand(2), name),
-                other if other.is_binary() => LLVMBuildBinOp(builder, opcode, operand(0), operand(1), name),
-                other if other.is_cast() => LLVMBuildCast(builder, opcode, operand(0), LLVMTypeOf(raw), name),
+                Opcode::ICmp => {
+                    LLVMBuildICmp(builder, LLVMGetICmpPredicate(raw), operand(0), operand(1), name)
+                }
+                Opcode::FCmp => {
+                    LLVMBuildFCmp(builder, LLVMGetFCmpPredicate(raw), operand(0), operand(1), name)
+                }
+                Opcode::Select => {
+                    LLVMBuildSelect(builder, operand(0), operand(1), operand(2), name)
+                }
+                other if other.is_binary() => {
+                    LLVMBuildBinOp(builder, opcode, operand(0), operand(1), name)
+                }
+                other if other.is_cast() => {
+                    LLVMBuildCast(builder, opcode, operand(0), LLVMTypeOf(raw), name)
+                }
                 _ => return None,
             };
             if LLVMIsConstant(result) == 0 {

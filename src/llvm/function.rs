@@ -37,7 +37,9 @@ impl<'m> Function<'m> {
     /// Whether the verifier accepts the function.
     pub fn is_valid(self) -> bool {
         // SAFETY: the function is live.
-        unsafe { LLVMVerifyFunction(self.0.raw(), LLVMVerifierFailureAction::LLVMReturnStatusAction) == 0 }
+        unsafe {
+            LLVMVerifyFunction(self.0.raw(), LLVMVerifierFailureAction::LLVMReturnStatusAction) == 0
+        }
     }
 
     pub fn is_defined(self) -> bool {
@@ -122,7 +124,9 @@ impl<'m> Block<'m> {
     /// The first place for an ordinary instruction. The block of a `catchswitch` has none.
     pub fn after_phis(self) -> Option<Place<'m>> {
         use Opcode::*;
-        let must_lead = |inst: &Inst<'m>| matches!(inst.opcode(), Phi | LandingPad | CatchPad | CleanupPad | CatchSwitch);
+        let must_lead = |inst: &Inst<'m>| {
+            matches!(inst.opcode(), Phi | LandingPad | CatchPad | CleanupPad | CatchSwitch)
+        };
         self.instructions().find(|inst| !must_lead(inst)).map(Place::BeforeRecords)
     }
 

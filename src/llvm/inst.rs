@@ -83,7 +83,8 @@ impl<'m> Inst<'m> {
 
     pub fn operand(self, slot: usize) -> Option<Value<'m>> {
         // SAFETY: the instruction is live, and the slot is in range.
-        (slot < self.operands().len()).then(|| Value::new(unsafe { LLVMGetOperand(self.raw(), slot as u32) }))
+        (slot < self.operands().len())
+            .then(|| Value::new(unsafe { LLVMGetOperand(self.raw(), slot as u32) }))
     }
 
     /// The block that holds the instruction, unless it has been erased.

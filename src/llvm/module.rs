@@ -8,10 +8,10 @@ use std::rc::Rc;
 use super::sys::LLVMAttributeFunctionIndex;
 use super::sys::LLVMDiagnosticSeverity;
 use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
+use super::sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use super::sys::core::*;
 use super::sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use super::sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMValueRef};
-use super::sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use super::sys::transforms::pass_builder::*;
 use super::{Attribute, Function, Value, borrow_bytes, linked, printable, take_message};
 use crate::error::{Error, Result};
@@ -41,7 +41,13 @@ impl Module {
             LLVMContextSetDiagnosticHandler(context, Some(note_diagnostic), argument);
             context
         };
-        Self { context, raw: null_mut(), dropped_debug_info: false, erased: RefCell::default(), first_error }
+        Self {
+            context,
+            raw: null_mut(),
+            dropped_debug_info: false,
+            erased: RefCell::default(),
+            first_error,
+        }
     }
 
     /// Whether the input's debug information was invalid, and so was left out.
@@ -130,7 +136,8 @@ impl Module {
         // SAFETY: the module is live, and the buffer is copied before it is freed.
         unsafe {
             let buffer = LLVMWriteBitcodeToMemoryBuffer(self.raw);
-            let bytes = borrow_bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)).to_vec();
+            let bytes =
+                borrow_bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)).to_vec();
             LLVMDisposeMemoryBuffer(buffer);
             bytes
         }

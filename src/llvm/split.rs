@@ -12,7 +12,10 @@ impl<'m> Editor<'m> {
     /// branches to. The successors' phis follow. All else stays, debug records included.
     pub fn split_block(&mut self, block: Block<'m>, name: &[u8]) -> Result<Block<'m>> {
         let terminator = block.terminator();
-        require(terminator.opcode() != Opcode::CatchSwitch, "a catchswitch cannot leave its block")?;
+        require(
+            terminator.opcode() != Opcode::CatchSwitch,
+            "a catchswitch cannot leave its block",
+        )?;
         let tail = self.add_block(block, name);
         // Replacing a block also renames it in its successors' phis. The way back leaves
         // those alone, because the tail has no successors yet.
@@ -29,7 +32,10 @@ impl<'m> Editor<'m> {
 
     /// Puts a new block on each of these distinct edges, and returns the blocks in order, each
     /// with how many parallel edges share it. Splitting all at once rebuilds each phi only once.
-    pub fn split_edges(&mut self, edges: &[(Block<'m>, Block<'m>)]) -> Result<Vec<(Block<'m>, usize)>> {
+    pub fn split_edges(
+        &mut self,
+        edges: &[(Block<'m>, Block<'m>)],
+    ) -> Result<Vec<(Block<'m>, usize)>> {
         let mut between = FxHashMap::default();
         for &(from, to) in edges {
             let name = [&from.value().name()[..], b".to.", &to.value().name()].concat();
