@@ -58,7 +58,7 @@ impl Compilation {
                 invalid(format!("{} has no readable command", entry.file.display()))
             })?;
             let directory = path.parent().unwrap_or(path).join(entry.directory);
-            let file = directory.join(entry.file);
+            let file: PathBuf = directory.join(entry.file).components().collect();
             let compilation = Self { directory: directory.into(), arguments: for_clang(words) };
             let compilation = is_source(&file).then_some(compilation);
             Ok((file, compilation))

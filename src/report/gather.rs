@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Results;
 use super::demangle::demangle;
 use super::model::*;
-use super::source::SourceFiles;
+use super::source::{SourceFiles, short_path};
 use crate::facts::Cell;
 use crate::lang::{Program, RelationId};
 
@@ -156,7 +156,7 @@ fn locations(results: Results<'_>) -> FxHashMap<Cell, Location> {
         if let Some(&(file, line)) = places.get(&block) {
             locations.entry(header).or_insert_with(|| {
                 let file = results.spell(file);
-                Location { text: sources.line(&file, line), file, line }
+                Location { text: sources.line(&file, line), file: short_path(&file).into(), line }
             });
         }
     }

@@ -1,6 +1,7 @@
 //! The lines of the source files that debug locations name.
 
 use std::fs;
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
@@ -13,6 +14,12 @@ const LONGEST_LINE: usize = 160;
 /// Reads each file once.
 #[derive(Default)]
 pub struct SourceFiles(FxHashMap<String, Vec<String>>);
+
+/// A path from the current folder, if it lies below it.
+pub fn short_path(file: &str) -> &str {
+    let here = std::env::current_dir().ok();
+    here.and_then(|here| Path::new(file).strip_prefix(here).ok()?.to_str()).unwrap_or(file)
+}
 
 impl SourceFiles {
     /// A line, counted from 1, trimmed and printable. `None` if the file is not at hand.
