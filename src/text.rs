@@ -1,6 +1,7 @@
-//! Text files as people and other systems save them.
+//! Text files as people and other systems save them, and text that is safe to show.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 
 /// Undoes a byte-order mark, UTF-16 and CRLF line ends. Other bytes pass unchanged,
 /// since IR text need not be UTF-8.
@@ -43,4 +44,42 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>, &'stati
     let (pairs, []) = bytes.as_chunks::<2>() else { return Err(DAMAGED) };
     let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
     text.map(String::into_bytes).map_err(|_| DAMAGED)
+}
+
+/// Whether a character could command a terminal, end a row or reorder the text around it.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes control characters as LLVM does in a name: `\1B`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    if is_plain_ascii || !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_unprintable(character) {
+            escape_bytes(character.encode_utf8(&mut [0; 4]).as_bytes(), &mut escaped);
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
+}
+
+/// [`printable`], for a path or a name that need not be UTF-8.
+pub fn printable_bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(&printable(chunk.valid()));
+        escape_bytes(chunk.invalid(), &mut text);
+    }
+    text
+}
+
+fn escape_bytes(bytes: &[u8], out: &mut String) {
+    for byte in bytes {
+        let _ = write!(out, "\\{byte:02X}");
+    }
 }

@@ -9,8 +9,8 @@ use super::{DEFINED, EMPTY_ROW, ENTITIES, file_of};
 use crate::analysis::Database;
 use crate::facts::{Cell, Content};
 use crate::lang::{Program, RelationId};
-use crate::output::terminal::printable;
 use crate::report::ordered_rows;
+use crate::text::printable;
 
 /// How much text gathers before it is written, which keeps it in the processor's cache.
 const CHUNK: usize = 128 << 10;

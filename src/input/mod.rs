@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::facts::Facts;
 use crate::lang::Program;
 use crate::llvm::Module;
-use crate::output::terminal::printable_bytes;
+use crate::text::printable_bytes;
 use crate::{dump, extract};
 
 const DEFAULT_MAX_MODULE_SIZE: u64 = 2048;

@@ -4,13 +4,14 @@
 //! input must pass through [`printable`] or [`paint`], so that it cannot command a terminal.
 
 use std::borrow::Cow;
-use std::fmt::{self, Write as _};
+use std::fmt;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
 use super::cleanup;
 use crate::error::{Error, ErrorKind, Result};
+pub use crate::text::{printable, printable_bytes};
 
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -19,47 +20,9 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 
-/// Whether a character could command a terminal, end a row or reorder the text around it.
-fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Escapes control characters as LLVM does in a name: `\1B`.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
-    if is_plain_ascii || !text.contains(is_unprintable) {
-        return text.into();
-    }
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_unprintable(character) {
-            escape_bytes(character.encode_utf8(&mut [0; 4]).as_bytes(), &mut escaped);
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped.into()
-}
-
-/// [`printable`], for a path or a name that need not be UTF-8.
-pub fn printable_bytes(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(&printable(chunk.valid()));
-        escape_bytes(chunk.invalid(), &mut text);
-    }
-    text
-}
-
 /// [`printable`], keeping the line ends.
 pub fn printable_lines(text: &str) -> String {
     text.lines().map(|line| printable(&line.replace('\t', " ")).into_owned() + "\n").collect()
-}
-
-fn escape_bytes(bytes: &[u8], out: &mut String) {
-    for byte in bytes {
-        let _ = write!(out, "\\{byte:02X}");
-    }
 }
 
 /// Printable text in a style. A width in the format string pads the text alone.

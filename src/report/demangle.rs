@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use cpp_demangle::{DemangleOptions, Symbol};
 
-use crate::output::terminal::printable;
+use crate::text::printable;
 
 /// A short mangled name can stand for an exponentially long one.
 const LONGEST: usize = 1000;

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use crate::analysis::Database;
 use crate::facts::{Cell, Content};
 use crate::lang::{Program, RelationId};
-use crate::output::terminal::printable;
+use crate::text::printable;
 
 /// A relation's rows: entities in layout order, numbers by value, all else by spelling.
 /// The database's own order follows interner ids, which no output may depend on.

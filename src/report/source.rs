@@ -5,8 +5,8 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use crate::output::terminal::printable;
 use crate::text;
+use crate::text::printable;
 
 const LARGEST_FILE: u64 = 64 << 20;
 const LONGEST_LINE: usize = 160;

@@ -40,7 +40,8 @@ fn dumps_give_the_rows_of_the_ir_in_the_same_order() {
     here.loopdl_here("facts ir --out dumps --skip reaches,dominates").succeed();
     for options in ["", "--relations operand,dominates,reaches,constant,call", "--function main"] {
         let rows = |input: &str| {
-            let json = here.loopdl_here(&format!("analyze {input} --format json {options}")).succeed();
+            let json =
+                here.loopdl_here(&format!("analyze {input} --format json {options}")).succeed();
             json.lines().filter(|line| !line.contains("\"module\"")).collect::<Vec<_>>().join("\n")
         };
         assert_eq!(rows("dumps"), rows("ir"), "{options}");
@@ -53,13 +54,22 @@ fn every_module_gets_a_folder_of_its_own_inside_the_output() {
     here.write("one/x.ll", counting("one"));
     here.write("two/X.ll", counting("two"));
     let member = counting("member");
-    let header = format!("{:16}{:12}{:6}{:6}{:8}{:<10}`\n", "#1/12", "0", "0", "0", "644", 12 + member.len());
+    let header = format!(
+        "{:16}{:12}{:6}{:6}{:8}{:<10}`\n",
+        "#1/12",
+        "0",
+        "0",
+        "0",
+        "644",
+        12 + member.len()
+    );
     here.write("evil.a", format!("!<arch>\n{header}../../../x.o{member}"));
     here.loopdl_here("facts one two evil.a --relations function --out deep/out").succeed();
     let mut dumps = here.snapshot("deep");
     dumps.retain(|name, _| name.ends_with("function.facts"));
     let dumps: Vec<_> = dumps.iter().map(|(name, rows)| format!("{name} {rows}")).collect();
-    let expected = ["X-2/function.facts @two", "x-3/function.facts @member", "x/function.facts @one"];
+    let expected =
+        ["X-2/function.facts @two", "x-3/function.facts @member", "x/function.facts @one"];
     assert_eq!(dumps, expected.map(|dump| format!("out/{dump}\n")));
 }
 
@@ -117,7 +127,11 @@ fn a_program_joins_its_own_facts_with_a_modules() {
     );
     here.loopdl_here("run hot.dl a.ll -F mine --out out").succeed();
     assert_eq!(here.text_of("out/hot_phi.csv"), "module,function,phi\na.ll,g,%i\n");
-    assert_fails(&here.loopdl_here("run hot.dl a.ll").run(), 2, &["hot.dl:1: IR has no fact `hot`"]);
+    assert_fails(
+        &here.loopdl_here("run hot.dl a.ll").run(),
+        2,
+        &["hot.dl:1: IR has no fact `hot`"],
+    );
 }
 
 #[test]
@@ -135,6 +149,10 @@ fn a_program_that_declares_the_facts_itself_runs_on_ir_and_on_a_dump() {
         here.loopdl_here(&format!("run phis.dl {input} -D result")).succeed();
         assert_eq!(here.text_of("result/found.csv"), "@f:%i\n", "{input}");
     }
-    assert_fails(&here.loopdl_here("run paths.dl a.ll").run(), 2, &["does not match the fact `edge("]);
+    assert_fails(
+        &here.loopdl_here("run paths.dl a.ll").run(),
+        2,
+        &["does not match the fact `edge("],
+    );
     assert_fails(&here.loopdl_here("run phis.dl a.ll a.ll -D result").run(), 2, &["--out"]);
 }

@@ -61,7 +61,8 @@ impl Scratch {
 
     /// Analyses inputs, and gives `module function` for each loop found.
     fn loops_in(&self, arguments: &str) -> (Ran, Vec<String>) {
-        let ran = self.loopdl_here(&format!("analyze --relations loop --out found {arguments}")).run();
+        let ran =
+            self.loopdl_here(&format!("analyze --relations loop --out found {arguments}")).run();
         (ran, self.loops_found())
     }
 
@@ -74,7 +75,8 @@ impl Scratch {
     /// Every file under a folder, hidden ones too.
     fn snapshot(&self, folder: &str) -> BTreeMap<String, String> {
         let root = self.path(folder);
-        let paths = walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
+        let paths =
+            walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
         let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
         paths.map(|path| (name(&path), fs::read_to_string(&path).unwrap_or_default())).collect()
     }

@@ -12,7 +12,8 @@ use crate::support::{Run, Scratch};
 fn a_table_has_the_module_the_function_and_its_own_columns() {
     let here = Scratch::new();
     here.write("a.ll", counting("f").replace("[ 0,", "[ -1,"));
-    let printed = here.loopdl_here("analyze a.ll --out out --relations incoming,load,type_width").succeed();
+    let printed =
+        here.loopdl_here("analyze a.ll --out out --relations incoming,load,type_width").succeed();
     assert_eq!(printed, "");
     assert_eq!(
         here.text_of("out/incoming.csv"),
@@ -27,7 +28,9 @@ fn json_is_one_document_even_if_inputs_fail() {
     let here = Scratch::new();
     here.write("a.ll", counting("f"));
     let document = |inputs: &str| -> Value {
-        let ran = here.loopdl_here(&format!("analyze {inputs} --format json --relations depth,load")).run();
+        let ran = here
+            .loopdl_here(&format!("analyze {inputs} --format json --relations depth,load"))
+            .run();
         serde_json::from_str(&ran.stdout).unwrap()
     };
     let row = |block: &str, depth: u32| json!({"function": "f", "block": block, "depth": depth});
@@ -93,7 +96,8 @@ fn a_failed_run_leaves_the_earlier_output() {
         limited.args(["-c", "ulimit -f 4; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_loopdl")]);
         limited.current_dir(here.path("")).args([command, "a.ll", "many.ll", "--out", "out"]);
         assert_fails(&limited.run(), 1, &["cannot write out"]);
-        for (mistake, status) in [("gone.ll", 1), ("a.ll --passes no", 2), ("a.ll --function g", 2)] {
+        for (mistake, status) in [("gone.ll", 1), ("a.ll --passes no", 2), ("a.ll --function g", 2)]
+        {
             let ran = here.loopdl_here(&format!("{command} {mistake} --out out")).run();
             assert_fails(&ran, status, &["error: "]);
         }

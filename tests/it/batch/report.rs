@@ -9,7 +9,9 @@ fn assert_reads(report: &str, passages: &[&str]) {
     let words = report.split_whitespace().collect::<Vec<_>>().join(" ");
     let mut rest = words.as_str();
     for passage in passages {
-        let Some((_, after)) = rest.split_once(passage) else { panic!("no `{passage}` in:\n{report}") };
+        let Some((_, after)) = rest.split_once(passage) else {
+            panic!("no `{passage}` in:\n{report}")
+        };
         rest = after;
     }
 }

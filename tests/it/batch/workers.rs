@@ -84,7 +84,9 @@ fn limits_on_memory_rows_and_depth_name_their_flags() {
     let blocks: String = (0..6000).map(block).collect();
     here.write("long.ll", format!("define void @f() {{\n{blocks}b6000:\n  ret void\n}}"));
     here.write("small.ll", counting("f"));
-    for (limit, flag) in [("--max-memory 64", "--max-memory"), ("--max-rows 9999", "--skip reaches")] {
+    for (limit, flag) in
+        [("--max-memory 64", "--max-memory"), ("--max-rows 9999", "--skip reaches")]
+    {
         let ran = here.loopdl_here(&format!("facts long.ll small.ll --out out -j1 {limit}")).run();
         assert_fails(&ran, 1, &["long.ll: ", flag]);
         assert!(here.path("out/small/reaches.facts").exists() && !here.path("out/long").exists());
@@ -100,7 +102,8 @@ fn an_interrupt_leaves_the_earlier_output_and_no_worker() {
         for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
             here.loopdl_here(&format!("{command} c.ll --out {command}")).succeed();
             let before = here.snapshot(command);
-            let mut run = here.loopdl_here(&format!("{command} {AROUND_CLANG} -j1 --out {command}"));
+            let mut run =
+                here.loopdl_here(&format!("{command} {AROUND_CLANG} -j1 --out {command}"));
             let mut child = run.spawn().unwrap();
             wait_until(|| here.path("compiler").exists());
             kill_process(Pid::from_child(&child), signal).unwrap();
@@ -137,7 +140,9 @@ fn the_bytes_do_not_depend_on_jobs() {
     let here = Scratch::new();
     let output = |jobs: usize| {
         let run = |command: &str| {
-            here.loopdl_here(&format!("{command} --jobs {jobs}")).arg(project("tests/cases")).succeed()
+            here.loopdl_here(&format!("{command} --jobs {jobs}"))
+                .arg(project("tests/cases"))
+                .succeed()
         };
         let printed = ["analyze", "analyze --format json --out out", "facts --out out"].map(run);
         (printed, here.snapshot("out"))
