@@ -7,6 +7,7 @@ use csv::StringRecord;
 use serde::de::DeserializeOwned;
 
 use crate::analysis::{self, Database, Engine, Settings};
+use crate::apply::{self, Applier, Rewrite};
 use crate::error::{Error, Result};
 use crate::input::{self, LoadOptions};
 use crate::lang::{Program, RelationId};
@@ -36,6 +37,45 @@ impl Module {
     /// Runs LLVM's passes, named as for `opt -passes`.
     pub fn run_passes(&mut self, pipeline: &str) -> Result<()> {
         self.0.run_passes(pipeline)
+    }
+
+    /// Runs rewrites in order, named as for `loopdl apply`, and gives back the verified module
+    /// with the number of edits made. A module that a rewrite fails on is dropped.
+    ///
+    /// ```
+    /// # use loopdl::{Module, Rules};
+    /// let module = Module::parse(
+    ///     "define i32 @f(ptr %p) {
+    ///      entry:
+    ///        br label %spin
+    ///      spin:
+    ///        %x = load volatile i32, ptr %p
+    ///        %zero = icmp eq i32 %x, 0
+    ///        br i1 %zero, label %spin, label %done
+    ///      done:
+    ///        ret i32 %x
+    ///      }",
+    /// )?;
+    /// let (module, edits) = module.apply(&Rules::built_in()?, ["lcssa"])?;
+    /// assert_eq!(edits, 1);
+    /// assert!(module.to_text().contains("%x.lcssa = phi i32 [ %x, %spin ]"));
+    /// # Ok::<(), loopdl::Error>(())
+    /// ```
+    pub fn apply<'a>(
+        mut self,
+        rules: &Rules,
+        rewrites: impl IntoIterator<Item = &'a str>,
+    ) -> Result<(Self, usize)> {
+        let rewrites: Vec<_> = rewrites.into_iter().map(Rewrite::named).collect::<Result<_>>()?;
+        let options = apply::Options {
+            settings: rules.settings(),
+            function: None,
+            max_loop_depth: LoadOptions::default().max_loop_depth,
+            max_rounds: apply::DEFAULT_MAX_ROUNDS,
+            describe: false,
+        };
+        let summary = Applier::new(rules.program.clone(), options).apply(&mut self.0, &rewrites)?;
+        Ok((self, summary.outcomes.iter().map(|outcome| outcome.edits.len()).sum()))
     }
 
     /// The module as IR text.
@@ -74,6 +114,10 @@ impl Rules {
         let outputs = self.program.relations.iter().filter(|relation| relation.is_output);
         outputs.map(|relation| relation.name.as_str())
     }
+
+    fn settings(&self) -> Settings {
+        Settings { engine: self.engine, ..Settings::default() }
+    }
 }
 
 /// Derives some relations, and only what they need. Keep it from module to module:
@@ -91,7 +135,7 @@ impl Analyzer {
             relation.ok_or_else(|| Error::usage(format!("the rules declare no relation `{name}`")))
         };
         let wanted: Vec<RelationId> = relations.into_iter().map(find).collect::<Result<_>>()?;
-        let settings = Settings { engine: rules.engine, ..Settings::default() };
+        let settings = rules.settings();
         Ok(Self {
             analyzer: analysis::Analyzer::new(rules.program.clone(), &wanted, settings)?,
             wanted,
@@ -153,7 +197,7 @@ impl Results {
     ///
     /// ```
     /// # use loopdl::{Analyzer, Module, Rules};
-    /// let module = Module::parse("define void @f() { spin.not: br label %spin  spin: br label %spin }")?;
+    /// let module = Module::parse("define void @f() { entry: br label %spin  spin: br label %spin }")?;
     /// let results = Analyzer::new(&Rules::built_in()?, ["depth"])?.analyze(&module)?;
     /// let depths: Vec<(String, String, u32)> = results.rows("depth")?;
     /// assert_eq!(depths[1], ("f".into(), "%spin".into(), 1));

@@ -1,0 +1,118 @@
+//! Evaluation alone, beside Soufflé's, on the same facts and the rules that use no functor.
+//!
+//! Soufflé gets the whole corpus as one set of facts, so that it starts up once, and is
+//! charged only for the time beyond that of loading them.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use loopdl::{Analyzer, Module, Rules};
+
+use crate::process::{Result, measure, modules};
+
+const FILES: [&str; 4] = ["schema.dl", "base.dl", "lcssa.dl", "fold.dl"];
+const RUNS: usize = 3;
+
+pub fn compare(folder: &Path) -> Result {
+    let scratch = tempfile::tempdir()?;
+    let path = |name: &str| scratch.path().join(name);
+    let read =
+        |file| fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("rules").join(file));
+    let texts: Vec<String> = FILES.into_iter().map(read).collect::<std::io::Result<_>>()?;
+    fs::create_dir(path("rules"))?;
+    fs::write(path("rules/all.dl"), texts.concat())?;
+    let (ours, counts) = evaluate(&Rules::load(Some(&path("rules")), None)?, folder)?;
+
+    let declared =
+        texts[0].lines().filter_map(|line| line.strip_prefix(".decl ")?.split('(').next());
+    let rules = texts[1..].concat();
+    let is_read = |name: &&str| {
+        [" ", "!", "("].iter().any(|before| rules.contains(&format!("{before}{name}(")))
+    };
+    let inputs = declared.filter(is_read).collect::<Vec<_>>().join(",");
+    let mut dump = Command::new(env!("CARGO_BIN_EXE_loopdl"));
+    measure(
+        dump.arg("facts").arg(folder).args(["--relations", &inputs, "--out"]).arg(path("dumps")),
+    )?;
+    merge(&path("dumps"), &path("facts"))?;
+
+    let schema: String =
+        texts[0].split_inclusive('\n').filter(|line| !line.starts_with(".input")).collect();
+    let loading = format!("{schema}.input {inputs}\n.printsize {inputs}\n");
+    fs::write(path("load.dl"), &loading)?;
+    fs::write(path("all.dl"), loading + &rules.replace("\n.output ", "\n.printsize "))?;
+
+    println!(
+        "\n| evaluation of {} | seconds | loopdl over it |\n|---|---|---|",
+        FILES[1..].join(", ")
+    );
+    println!("| loopdl | {ours:.2} | 1 |");
+    for (name, compiled) in [("Soufflé, interpreted", false), ("Soufflé, compiled", true)] {
+        let load = souffle(&path("load"), compiled, &path("facts"))?;
+        let mut all = souffle(&path("all"), compiled, &path("facts"))?;
+        let sizes = String::from_utf8(all.output()?.stdout)?;
+        if let Some(count) = counts.iter().find(|&count| !sizes.lines().any(|line| line == count)) {
+            return Err(format!("loopdl derives {count} rows, but {name} prints:\n{sizes}").into());
+        }
+        let (mut loading, mut whole) = (f64::MAX, f64::MAX);
+        for _ in 0..RUNS {
+            loading = loading.min(measure(&load)?.cpu);
+            whole = whole.min(measure(&all)?.cpu);
+        }
+        println!("| {name} | {:.2} | {:.2} |", whole - loading, ours / (whole - loading));
+    }
+    Ok(())
+}
+
+/// The seconds that evaluation takes, and each result's size as Soufflé would print it.
+fn evaluate(rules: &Rules, folder: &Path) -> Result<(f64, Vec<String>)> {
+    let mut analyzer = Analyzer::new(rules, rules.results())?;
+    let (mut seconds, mut counts) = (0.0, BTreeMap::new());
+    for path in modules(folder)? {
+        let facts = analyzer.extract(&Module::parse(fs::read(path)?)?)?;
+        let started = Instant::now();
+        let results = analyzer.evaluate(facts)?;
+        seconds += started.elapsed().as_secs_f64();
+        for result in rules.results() {
+            *counts.entry(result).or_insert(0) += results.count(result)?;
+        }
+    }
+    Ok((seconds, counts.iter().map(|(result, count)| format!("{result}\t{count}")).collect()))
+}
+
+/// The command that runs `program.dl`.
+fn souffle(program: &Path, compiled: bool, facts: &Path) -> Result<Command> {
+    let mut command = Command::new("souffle");
+    command.args(["--no-preprocessor", "--no-warn"]).arg(program.with_extension("dl"));
+    if compiled {
+        measure(command.arg("-o").arg(program))?;
+        command = Command::new(program);
+    }
+    command.arg("-F").arg(facts);
+    Ok(command)
+}
+
+/// Joins the dumps into one, with each module's names told apart by a prefix.
+fn merge(dumps: &Path, merged: &Path) -> Result {
+    fs::create_dir(merged)?;
+    let mut modules = BTreeMap::new();
+    for entry in walkdir::WalkDir::new(dumps) {
+        let path = entry?.into_path();
+        let Some(name) =
+            path.file_name().filter(|_| path.extension().is_some_and(|it| it == "facts"))
+        else {
+            continue;
+        };
+        let next = modules.len();
+        let prefix = format!("{}@", modules.entry(path.with_file_name("")).or_insert(next));
+        let mut table =
+            BufWriter::new(File::options().create(true).append(true).open(merged.join(name))?);
+        table.write_all(fs::read_to_string(&path)?.replace('@', &prefix).as_bytes())?;
+        table.flush()?;
+    }
+    Ok(())
+}
