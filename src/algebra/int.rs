@@ -1,0 +1,214 @@
+//! Exact integers that allocate only beyond 128 bits.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, Mul, Neg, Sub};
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive};
+
+use super::Sign;
+
+/// An integer of any size. `Big` never holds one that fits in `Small`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Int {
+    Small(i128),
+    Big(Arc<BigInt>),
+}
+
+use Int::{Big, Small};
+
+impl Int {
+    pub const ZERO: Self = Small(0);
+    pub const ONE: Self = Small(1);
+
+    pub fn parse(text: &str) -> Option<Self> {
+        text.parse().map(Small).ok().or_else(|| text.parse::<BigInt>().ok().map(Self::from))
+    }
+
+    pub fn power_of_two(exponent: u32) -> Self {
+        if exponent < 127 { Small(1 << exponent) } else { (BigInt::from(1) << exponent).into() }
+    }
+
+    /// The least and the greatest number that `width` bits can mean.
+    pub fn limits(sign: Sign, width: u32) -> (Self, Self) {
+        match sign {
+            Sign::Unsigned => (Self::ZERO, &Self::power_of_two(width) - &Self::ONE),
+            Sign::Signed => {
+                let half = Self::power_of_two(width - 1);
+                (-&half, &half - &Self::ONE)
+            }
+        }
+    }
+
+    pub fn to_big(&self) -> BigInt {
+        match self {
+            Small(small) => (*small).into(),
+            Big(big) => (**big).clone(),
+        }
+    }
+
+    pub fn to_i64(&self) -> Option<i64> {
+        match self {
+            Small(small) => i64::try_from(*small).ok(),
+            Big(_) => None,
+        }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Small(0))
+    }
+
+    pub fn is_negative(&self) -> bool {
+        match self {
+            Small(small) => *small < 0,
+            Big(big) => big.is_negative(),
+        }
+    }
+
+    pub fn abs(&self) -> Self {
+        if self.is_negative() { -self } else { self.clone() }
+    }
+
+    /// `u32::MAX` for zero.
+    pub fn trailing_zeros(&self) -> u32 {
+        match self {
+            Small(0) => u32::MAX,
+            Small(small) => small.trailing_zeros(),
+            Big(big) => big.trailing_zeros().map_or(u32::MAX, |zeros| zeros as u32),
+        }
+    }
+
+    /// The low `width` bits, read as signed.
+    pub fn wrapped(&self, width: u32) -> Self {
+        match self {
+            Small(small) => {
+                let spare = 128u32.saturating_sub(width);
+                Small(small << spare >> spare)
+            }
+            Big(big) if big.bits() < u64::from(width) => self.clone(),
+            Big(big) => {
+                let modulus = BigInt::from(1) << width;
+                let low = &**big & (&modulus - 1u8);
+                if low.bit(u64::from(width) - 1) { low - modulus } else { low }.into()
+            }
+        }
+    }
+
+    /// What the bits of a [`Self::wrapped`] number mean under a sign.
+    pub fn read(&self, sign: Sign, width: u32) -> Self {
+        if sign == Sign::Unsigned && self.is_negative() {
+            self + &Self::power_of_two(width)
+        } else {
+            self.clone()
+        }
+    }
+
+    /// The quotient by a positive number, rounded down.
+    pub fn div_floor(&self, divisor: &Self) -> Self {
+        self.combine(divisor, i128::checked_div_euclid, |left, right| left.div_floor(&right))
+    }
+
+    /// The quotient by a positive number, rounded up.
+    pub fn div_ceil(&self, divisor: &Self) -> Self {
+        -&(-self).div_floor(divisor)
+    }
+
+    /// An odd number's inverse modulo 2^`width`, by Newton's method.
+    pub fn inverse(&self, width: u32) -> Self {
+        let (mut inverse, mut right_bits) = (Self::ONE, 1);
+        while right_bits < width {
+            right_bits = width.min(right_bits * 2);
+            inverse = (&inverse * &(&Small(2) - &(self * &inverse))).wrapped(right_bits);
+        }
+        inverse.wrapped(width)
+    }
+
+    /// The ways to choose `order` things out of this many.
+    pub fn choose(&self, order: u32) -> Self {
+        (0..i64::from(order)).fold(Self::ONE, |ways, taken| {
+            (&ways * &(self - &taken.into())).div_floor(&(taken + 1).into())
+        })
+    }
+
+    #[inline]
+    fn combine(
+        &self,
+        other: &Self,
+        small: impl Fn(i128, i128) -> Option<i128>,
+        big: impl Fn(BigInt, BigInt) -> BigInt,
+    ) -> Self {
+        if let (Small(left), Small(right)) = (self, other)
+            && let Some(result) = small(*left, *right)
+        {
+            return Small(result);
+        }
+        big(self.to_big(), other.to_big()).into()
+    }
+}
+
+impl From<i64> for Int {
+    fn from(number: i64) -> Self {
+        Small(number.into())
+    }
+}
+
+impl From<BigInt> for Int {
+    fn from(big: BigInt) -> Self {
+        big.to_i128().map_or_else(|| Big(Arc::new(big)), Small)
+    }
+}
+
+impl Add for &Int {
+    type Output = Int;
+    fn add(self, other: Self) -> Int {
+        self.combine(other, i128::checked_add, Add::add)
+    }
+}
+
+impl Sub for &Int {
+    type Output = Int;
+    fn sub(self, other: Self) -> Int {
+        self.combine(other, i128::checked_sub, Sub::sub)
+    }
+}
+
+impl Mul for &Int {
+    type Output = Int;
+    fn mul(self, other: Self) -> Int {
+        self.combine(other, i128::checked_mul, Mul::mul)
+    }
+}
+
+impl Neg for &Int {
+    type Output = Int;
+    fn neg(self) -> Int {
+        &Int::ZERO - self
+    }
+}
+
+impl Ord for Int {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Small(left), Small(right)) => left.cmp(right),
+            _ => self.to_big().cmp(&other.to_big()),
+        }
+    }
+}
+
+impl PartialOrd for Int {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Int {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Small(small) => small.fmt(formatter),
+            Big(big) => big.fmt(formatter),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What is known of an expression without walking it, and the caps on its size.
+
+use super::{Algebra, Atom, AtomId, Expr, MonomialId, Rank};
+use crate::facts::Cell;
+
+/// The cap that rules keep to. One operation at most squares the size or doubles the depth.
+const CAP_SIZE: u32 = 128;
+const CAP_DEPTH: u32 = 16;
+/// Beyond these an operation fails.
+const MAX_SIZE: u32 = CAP_SIZE * CAP_SIZE;
+const MAX_DEPTH: u32 = 2 * CAP_DEPTH + 8;
+/// Recurrences print nested, so their number is a depth too.
+const MAX_COUNTERS: u32 = 256;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    /// Nodes as printed: a shared part counts each time.
+    size: u32,
+    /// Nesting, in which each factor of a product counts as a level.
+    depth: u32,
+    counters: u32,
+    /// A bit for each value and loop mentioned. Bits collide, so this can only rule out.
+    pub entities: u64,
+    /// The variable that is defined last.
+    pub latest: Option<(Rank, AtomId)>,
+}
+
+impl Summary {
+    pub fn bit(entity: Cell) -> u64 {
+        1 << (entity.bits() % 64)
+    }
+
+    pub fn is_within_cap(&self) -> bool {
+        self.size <= CAP_SIZE && self.depth <= CAP_DEPTH
+    }
+
+    pub fn is_allowed(&self) -> bool {
+        self.size <= MAX_SIZE && self.depth <= MAX_DEPTH && self.counters <= MAX_COUNTERS
+    }
+
+    /// A node whose children have these summaries.
+    pub fn above(children: impl Iterator<Item = Self>) -> Self {
+        children.fold(Self { size: 1, ..Self::default() }, |node, child| Self {
+            size: node.size.saturating_add(child.size),
+            depth: node.depth.max(child.depth),
+            counters: node.counters.saturating_add(child.counters),
+            entities: node.entities | child.entities,
+            latest: node.latest.max(child.latest),
+        })
+    }
+}
+
+impl Algebra {
+    pub(super) fn summary(&self, expr: Expr) -> Summary {
+        self.summaries[expr.0 as usize]
+    }
+
+    pub(super) fn monomial_summary(&self, monomial: MonomialId) -> Summary {
+        self.monomial_summaries[monomial.0 as usize]
+    }
+
+    pub(super) fn summarize_product(&self, atoms: &[AtomId]) -> Summary {
+        let product = Summary::above(atoms.iter().map(|&atom| self.summarize_atom(atom)));
+        Summary { depth: product.depth + atoms.len() as u32, ..product }
+    }
+
+    pub(super) fn summarize_atom(&self, atom: AtomId) -> Summary {
+        let leaf = |entity, rank: Rank| Summary {
+            size: 1,
+            entities: Summary::bit(entity),
+            latest: (rank.place >= 0).then_some((rank, atom)),
+            ..Summary::default()
+        };
+        match self.atoms[atom] {
+            Atom::Value { value, rank, .. } => leaf(value, rank),
+            Atom::Counter { counter, order } => Summary {
+                size: order,
+                depth: order / 2,
+                counters: 1,
+                ..leaf(counter.header, counter.rank())
+            },
+            _ => Summary::above(self.operands(atom).into_iter().map(|expr| self.summary(expr))),
+        }
+    }
+}
