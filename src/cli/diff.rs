@@ -1,12 +1,109 @@
 //! `loopdl diff`.
 
+use std::fmt::Write as _;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::options::{EngineOptions, INPUTS, relations_named};
+use crate::batch::{Analysis, Batch, BatchOptions, Profile};
 use crate::error::Result;
+use crate::library;
+use crate::output::terminal::{self, BAD, FAINT, GOOD, NAME, paint};
+use crate::workbench::diff::DiffTask;
+use crate::workbench::rows::inside;
 
+/// Show the rows that an edit of the rules adds and removes
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "The exit status is 1 if any row differs.
 
-pub fn run(_args: Args) -> Result<ExitCode> {
-    todo!()
+Examples:
+  loopdl diff --rules my-rules build/
+  loopdl diff --rules new --against old --relations foldable,fold_blocked build/")]
+pub struct Args {
+    #[arg(required = true, value_name = "INPUT", help = INPUTS)]
+    inputs: Vec<PathBuf>,
+    /// The edited rules
+    #[arg(long, value_name = "DIR")]
+    rules: PathBuf,
+    /// The rules before the edit [default: the built-in ones]
+    #[arg(long, value_name = "DIR")]
+    against: Option<PathBuf>,
+    /// The relations to compare [default: every result]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    relations: Vec<String>,
+    #[command(flatten)]
+    engine: EngineOptions,
+    #[command(flatten)]
+    batch: BatchOptions,
+}
+
+/// One relation's changes over the batch.
+#[derive(Clone, Default)]
+struct Total {
+    lines: String,
+    added: usize,
+    removed: usize,
+    kept: usize,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let before = library::load(args.against.as_deref(), None)?;
+    let after = library::load(Some(&args.rules), None)?;
+    let mut relations: Vec<String> = args.relations.iter().map(|name| name.trim().into()).collect();
+    let new_names: Vec<_> =
+        relations.iter().filter(|it| before.relation(it).is_none()).cloned().collect();
+    relations_named(&after, &new_names)?;
+    if relations.is_empty() {
+        let results = before.relations.iter().chain(&after.relations).filter(|it| it.is_output);
+        relations.extend(results.map(|relation| relation.name.clone()));
+    }
+    relations.sort();
+    relations.dedup();
+    let sides = [before, after].map(|program| {
+        let wanted = relations.iter().filter_map(|name| program.relation(name)).collect();
+        Analysis { program, wanted, settings: args.engine.settings() }
+    });
+    let task = DiffTask { sides, relations };
+
+    let mut totals = vec![Total::default(); task.relations.len()];
+    let mut profile = Profile::default();
+    let batch = Batch::discover(&args.inputs, &args.batch, None);
+    let summary = batch.run(&task, |input, (changes, cost)| {
+        profile.add(cost);
+        for ((name, total), change) in task.relations.iter().zip(&mut totals).zip(changes) {
+            total.added += change.added.len();
+            total.removed += change.removed.len();
+            total.kept += change.kept;
+            for (sign, style, rows) in [("-", BAD, change.removed), ("+", GOOD, change.added)] {
+                for row in rows {
+                    let (atom, place) =
+                        (format!("{sign} {}", row.atom(name)), inside(&row.function));
+                    let _ = writeln!(
+                        total.lines,
+                        "{}{place}  {}",
+                        paint(style, &atom),
+                        paint(FAINT, &input.name)
+                    );
+                }
+            }
+        }
+        Ok(())
+    })?;
+
+    let mut sums = String::new();
+    let width = task.relations.iter().map(String::len).max().unwrap_or(0);
+    for (name, total) in task.relations.iter().zip(&totals).filter(|(_, it)| !it.lines.is_empty()) {
+        let Total { lines, added, removed, kept } = total;
+        terminal::print(&format!("{lines}\n"))?;
+        let _ =
+            writeln!(sums, "{:width$}  +{added} -{removed}, {kept} unchanged", paint(NAME, name));
+    }
+    terminal::print(&sums)?;
+    if sums.is_empty() && !batch.is_void() {
+        let rows = totals.iter().map(|total| total.kept).sum();
+        terminal::eprint(&format!("no difference in {}\n", terminal::counted(rows, "row")));
+    }
+    profile.print(&task.sides[1].program);
+    let status = summary.finish();
+    Ok(if sums.is_empty() { status } else { ExitCode::FAILURE })
 }

@@ -1,12 +1,53 @@
 //! `loopdl explain`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::error::Result;
+use super::options::{EngineOptions, RuleOptions};
+use crate::analysis::{Engine, Settings};
+use crate::batch::{Analysis, Batch, BatchOptions, Limits};
+use crate::error::{Error, Result};
+use crate::input::{self, LoadOptions};
+use crate::output::terminal;
+use crate::workbench::explain::ExplainTask;
+use crate::workbench::pattern::Pattern;
 
+/// Show a shortest proof of a row, or why there is none
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  loopdl explain 'backedge_count(%loop, _)' kernel.ll
+  loopdl explain 'addrec(%k, _, _, _, _)' kernel.c --function compress --depth 10")]
+pub struct Args {
+    /// A row as reports spell it, with `_` for any value
+    atom: String,
+    /// One module
+    input: PathBuf,
+    /// How many levels of a proof to show before folding it
+    #[arg(long, value_name = "N", default_value_t = 6)]
+    depth: usize,
+    /// A program whose relations may be explained too
+    #[arg(long, value_name = "PROGRAM.dl")]
+    program: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleOptions,
+    #[command(flatten)]
+    load: LoadOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+    #[command(flatten)]
+    limits: Limits,
+}
 
-pub fn run(_args: Args) -> Result<ExitCode> {
-    todo!()
+pub fn run(args: Args) -> Result<ExitCode> {
+    if args.engine.engine != Engine::Datafrog || args.engine.profile {
+        return Err(Error::usage("`explain` takes neither `--engine crepe` nor `--profile`"));
+    }
+    let program = args.rules.load(args.program.as_deref())?;
+    let pattern = Pattern::parse(&args.atom, &program).map_err(Error::usage)?;
+    let settings = Settings { trace: true, ..args.engine.settings() };
+    let analysis = Analysis { program, wanted: vec![pattern.relation], settings };
+    let task = ExplainTask { analysis, pattern, depth: args.depth };
+    let input = input::single(&args.input, &args.load)?;
+    let options = BatchOptions { load: args.load, limits: args.limits, ..BatchOptions::default() };
+    Ok(Batch::of(input, &options).run(&task, |_, text| terminal::print(&text))?.finish())
 }

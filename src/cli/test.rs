@@ -15,6 +15,7 @@ use crate::output::terminal::{self, BAD, GOOD, counted, paint, printable, printa
 use crate::text;
 use crate::workbench::bless::bless;
 use crate::workbench::expectations::{self, Claim};
+use crate::workbench::rows::inside;
 use crate::workbench::testing::{Failure, TestTask};
 
 /// How many rows a failure shows.
@@ -138,9 +139,6 @@ fn bless_file(path: &Path, failures: &mut Vec<Failure>, program: &Program) -> Re
 /// What follows the file's name in a failure's report.
 fn describe(failure: &Failure, program: &Program) -> String {
     let name = |relation: usize| program.relations[relation].name.as_str();
-    let inside = |function: &str| {
-        if function.is_empty() { String::new() } else { format!(" in {function}") }
-    };
     let expectation = match failure {
         Failure::Unmet(expectation, _) | Failure::UnknownName(expectation, _) => expectation,
         Failure::Invariant(relation, row) => {

@@ -4,14 +4,17 @@ use std::process::ExitCode;
 
 use crate::batch::{Task, serve};
 use crate::error::{Error, Result};
+use crate::workbench;
 
 /// Every kind of [`Task`].
 const TASKS: &[(&str, Serve)] = &[
     task::<super::apply::ApplyTask>(),
     task::<super::results::ResultsTask>(),
     task::<super::facts::DumpTask>(),
-    task::<crate::workbench::query::QueryTask>(),
-    task::<crate::workbench::testing::TestTask>(),
+    task::<workbench::diff::DiffTask>(),
+    task::<workbench::explain::ExplainTask>(),
+    task::<workbench::query::QueryTask>(),
+    task::<workbench::testing::TestTask>(),
 ];
 
 type Serve = fn() -> Result<()>;

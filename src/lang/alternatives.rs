@@ -23,11 +23,10 @@ fn expand<'s, 'a>(formula: &'s Formula<'a>, is_negated: bool) -> Option<Vec<Vec<
         (&Formula::Premise(ref premise, span), _) => {
             Some(vec![vec![Signed { premise, is_negated, span }]])
         }
-        (Formula::Not(inner, mark), _) => {
+        (&Formula::Not(ref inner, span), _) => {
             let mut expanded = expand(inner, !is_negated)?;
-            if let Formula::Premise(_, span) = **inner {
-                expanded[0][0].span = mark.to(span);
-            }
+            // Without its `!`, a premise's text would say the opposite.
+            expanded.iter_mut().flatten().for_each(|signed| signed.span = span);
             Some(expanded)
         }
         (Formula::Any(parts), false) | (Formula::All(parts), true) => {

@@ -72,7 +72,7 @@ pub enum Formula<'a> {
     All(Vec<Formula<'a>>),
     /// Of nothing, it is `false`.
     Any(Vec<Formula<'a>>),
-    /// The span is that of the `!`.
+
     Not(Box<Formula<'a>>, Span),
     Premise(Premise<'a>, Span),
 }

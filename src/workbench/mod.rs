@@ -1,7 +1,9 @@
 //! A rule author's tools: queries, proofs, expectations and differences.
 
 pub mod bless;
+pub mod diff;
 pub mod expectations;
+pub mod explain;
 pub mod pattern;
 pub mod query;
 pub mod reference;

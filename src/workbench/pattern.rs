@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::spelling;
-use crate::analysis::Database;
 use crate::facts::Cell;
 use crate::lang::{self, Program, RelationId, counted};
+use crate::report::Results;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pattern {
@@ -46,9 +45,9 @@ impl Pattern {
         Ok(Self { relation, columns })
     }
 
-    pub fn matches(&self, database: &Database, row: &[Cell]) -> bool {
+    pub fn matches(&self, results: Results<'_>, row: &[Cell]) -> bool {
         let mut columns = self.columns.iter().zip(row);
-        columns.all(|(text, &cell)| text.as_ref().is_none_or(|it| is_spelled(database, cell, it)))
+        columns.all(|(text, &cell)| text.as_ref().is_none_or(|it| is_spelled(results, cell, it)))
     }
 
     /// The text that [`Self::parse`] reads back.
@@ -73,22 +72,22 @@ pub fn find_relation(program: &Program, name: &str) -> Result<RelationId, String
 }
 
 /// Whether a report or a dump writes the cell so.
-pub fn is_spelled(database: &Database, cell: Cell, text: &str) -> bool {
-    let mut written = spelling(database, cell);
+pub fn is_spelled(results: Results<'_>, cell: Cell, text: &str) -> bool {
+    let mut written = results.spell(cell);
     if written != text && text.ends_with(&written) {
         written.clear();
-        database.write_qualified(cell, &mut written);
+        results.database.write_qualified(cell, &mut written);
     }
     written == text
 }
 
 /// The entities that a report or a dump writes so.
 pub fn entities_spelled<'a>(
-    database: &'a Database,
+    results: Results<'a>,
     text: &'a str,
 ) -> impl Iterator<Item = Cell> + 'a {
-    let entities = (0..database.symbols().entity_count()).map(Cell::entity);
-    entities.filter(move |&cell| is_spelled(database, cell, text))
+    let entities = (0..results.database.symbols().entity_count()).map(Cell::entity);
+    entities.filter(move |&cell| is_spelled(results, cell, text))
 }
 
 /// Splits the text after an atom's `(` at the commas outside brackets and quotes.

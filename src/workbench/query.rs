@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::add_offered;
-use super::rows::{SpelledRow, sort_key, spelling};
-use crate::analysis::Database;
+use super::rows::SpelledRow;
 use crate::batch::{Analysis, Job, Profile, Task};
 use crate::error::Result;
 use crate::facts::{Cell, Facts};
+use crate::report::{Results, ordered_rows};
 
 const LOCATION: &str = "location";
 const INSTRUCTION: &str = "instruction";
@@ -44,13 +44,16 @@ impl Task for QueryTask {
             let lines =
                 if self.only_count { SourceLines::default() } else { SourceLines::new(&facts) };
             let database = analyzer.evaluate(facts)?;
-            let mut rows: Vec<&[Cell]> =
-                database.rows(answer).filter(|_| !self.only_count).collect();
-            rows.sort_by_cached_key(|row| sort_key(&database, row));
-            let located = |row| (SpelledRow::new(&database, row), lines.of(&database, row));
+            let results = Results { program: analyzer.program(), database: &database };
+            let located = |row| (SpelledRow::new(results, row), lines.of(results, row));
+            let rows = if self.only_count {
+                Vec::new()
+            } else {
+                ordered_rows(&database, answer).map(located).collect()
+            };
             Ok(Answers {
                 count: database.rows(answer).len(),
-                rows: rows.into_iter().map(located).collect(),
+                rows,
                 profile: Profile::take(&mut analyzer, is_profiled),
             })
         })
@@ -93,8 +96,8 @@ impl SourceLines {
         Self(lines)
     }
 
-    fn of(&self, database: &Database, row: &[Cell]) -> String {
+    fn of(&self, results: Results<'_>, row: &[Cell]) -> String {
         let place = row.iter().find_map(|cell| self.0.get(cell));
-        place.map(|place| place.map(|cell| spelling(database, cell)).join(":")).unwrap_or_default()
+        place.map(|place| place.map(|cell| results.spell(cell)).join(":")).unwrap_or_default()
     }
 }

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::expectations::{Claim, Expectation};
 use super::pattern::{Pattern, entities_spelled, is_spelled};
-use super::rows::{SpelledRow, function_name, function_of, sort_key};
-use crate::analysis::{Database, Settings};
+use super::rows::SpelledRow;
+use crate::analysis::Settings;
 use crate::batch::{Analysis, Job, Task};
 use crate::error::Result;
 use crate::facts::Cell;
 use crate::lang::{self, Program, RelationId};
+use crate::report::{Results, ordered_rows};
 
 #[derive(Serialize, Deserialize)]
 pub struct TestTask {
@@ -60,14 +61,15 @@ impl Task for TestTask {
         let mut analyzer = self.analysis.start()?;
         Ok(move |job: &Job<'_>| {
             let database = job.evaluate(&mut analyzer)?;
+            let results = Results { program: analyzer.program(), database: &database };
             let only = job.options.function.as_deref().map(|name| name.trim_start_matches('@'));
             let expectations = self.expectations.get(&job.input.name).into_iter().flatten();
             let mut failures: Vec<Failure> = expectations
                 .filter(|expectation| only.is_none() || expectation.function.as_deref() == only)
-                .filter_map(|expectation| check(&database, expectation))
+                .filter_map(|expectation| check(results, expectation))
                 .collect();
             for invariant in invariants(analyzer.program()) {
-                let rows = spelled(&database, database.rows(invariant).collect());
+                let rows = spelled(results, ordered_rows(&database, invariant).collect());
                 failures.extend(rows.into_iter().map(|row| Failure::Invariant(invariant, row)));
             }
             Ok(failures)
@@ -75,46 +77,45 @@ impl Task for TestTask {
     }
 }
 
-fn spelled(database: &Database, mut rows: Vec<&[Cell]>) -> Vec<SpelledRow> {
-    rows.sort_by_cached_key(|row| sort_key(database, row));
-    rows.into_iter().map(|row| SpelledRow::new(database, row)).collect()
+fn spelled(results: Results<'_>, rows: Vec<&[Cell]>) -> Vec<SpelledRow> {
+    rows.into_iter().map(|row| SpelledRow::new(results, row)).collect()
 }
 
-fn check(database: &Database, expectation: &Expectation) -> Option<Failure> {
+fn check(results: Results<'_>, expectation: &Expectation) -> Option<Failure> {
     let Expectation { pattern, claim, function, .. } = expectation;
-    let is_in_scope = |row: &[Cell]| match (function, function_of(database, row)) {
-        (Some(name), Some(function)) => function_name(database, function) == *name,
+    let is_in_scope = |row: &[Cell]| match (function, results.function_of(row)) {
+        (Some(name), Some(function)) => results.function_name(Some(function)) == *name,
         _ => true,
     };
-    let rows = || database.rows(pattern.relation).filter(|row| is_in_scope(row));
-    let matching: Vec<&[Cell]> = rows().filter(|row| pattern.matches(database, row)).collect();
+    let rows = || ordered_rows(results.database, pattern.relation).filter(|row| is_in_scope(row));
+    let matching: Vec<&[Cell]> = rows().filter(|row| pattern.matches(results, row)).collect();
     if !matching.is_empty() {
         let is_unmet = *claim != Claim::Holds;
-        return is_unmet.then(|| Failure::Unmet(expectation.clone(), spelled(database, matching)));
+        return is_unmet.then(|| Failure::Unmet(expectation.clone(), spelled(results, matching)));
     }
     let is_local =
         |text: &&String| text.starts_with('%') && lang::name_length(text) == Some(text.len());
     let mut locals = pattern.columns.iter().flatten().filter(is_local);
     if let Some(name) =
-        locals.find(|it| !entities_spelled(database, it).any(|cell| is_in_scope(&[cell])))
+        locals.find(|it| !entities_spelled(results, it).any(|cell| is_in_scope(&[cell])))
     {
         return Some(Failure::UnknownName(expectation.clone(), name.clone()));
     }
     (*claim != Claim::Absent).then(|| {
-        Failure::Unmet(expectation.clone(), spelled(database, closest(database, pattern, rows())))
+        Failure::Unmet(expectation.clone(), spelled(results, closest(results, pattern, rows())))
     })
 }
 
 /// The rows that agree with the most leading columns of a pattern, and at least with its subject.
 fn closest<'a>(
-    database: &Database,
+    results: Results<'_>,
     pattern: &Pattern,
     rows: impl Iterator<Item = &'a [Cell]>,
 ) -> Vec<&'a [Cell]> {
     let agreement = |row: &[Cell]| {
         let given =
             pattern.columns.iter().zip(row).filter_map(|(it, &cell)| Some((it.as_ref()?, cell)));
-        given.take_while(|&(text, cell)| is_spelled(database, cell, text)).count()
+        given.take_while(|&(text, cell)| is_spelled(results, cell, text)).count()
     };
     let rows: Vec<_> = rows.map(|row| (agreement(row), row)).collect();
     let best = rows.iter().map(|&(agreement, _)| agreement).max().unwrap_or(0).max(1);

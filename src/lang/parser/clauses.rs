@@ -59,7 +59,8 @@ impl<'a> Parser<'a> {
     fn formula(&mut self) -> Parsed<Formula<'a>> {
         let first = self.peek();
         if self.eat("!") {
-            return Ok(Formula::Not(self.nested(Self::formula)?.into(), first.span));
+            let negated = self.nested(Self::formula)?;
+            return Ok(Formula::Not(negated.into(), self.since(first.span)));
         } else if self.eat("true") {
             return Ok(Formula::All(Vec::new()));
         } else if self.eat("false") {
