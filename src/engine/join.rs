@@ -5,29 +5,28 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::builtin::Builtins;
-use super::growing::Slices;
 use super::plan::{Extremum, Lookup, Stage, Step, Target};
+use super::probe::{Candidates, Probe, WIDE};
 use super::query::Register;
 use super::rows::{Pending, partition_point};
-use super::store::{Rows, Store};
+use super::store::Store;
 use super::{Exhausted, Host};
 use crate::facts::{Cell, Content};
 use crate::lang::{Fold, Functor};
 
-/// Past this many rows, a lookup is worth comparing with the others.
-const WIDE: usize = 8;
 /// The rows that one rule may visit in one round, for each row that a relation may hold.
 pub const VISITS_PER_ROW: usize = 100;
 
 type Key = SmallVec<[Cell; 6]>;
+/// Aggregates that took a while, by their plan's address and their group.
+type Folded = FxHashMap<(usize, Key), Option<i64>>;
 
 /// What an evaluation keeps from rule to rule.
 pub struct Machine {
-    pub registers: Vec<Cell>,
+    registers: Vec<Cell>,
     builtins: Builtins,
     max_rows: usize,
-    /// Aggregates that took a while, by their plan's address and their group.
-    folded: FxHashMap<(usize, Key), Option<i64>>,
+    folded: Folded,
 }
 
 impl Machine {
@@ -55,39 +54,56 @@ pub enum Sink<'a> {
     },
 }
 
-/// Rows that may match a lookup.
-enum Candidates<'a> {
-    Complete(&'a [Cell]),
-    Growing(Slices<'a>),
-    Computed,
-}
-
-impl Candidates<'_> {
-    #[inline]
-    fn cells(&self) -> usize {
-        match self {
-            Candidates::Complete(cells) => cells.len(),
-            Candidates::Growing(slices) => slices.iter().map(|slice| slice.len()).sum(),
-            Candidates::Computed => usize::MAX / 2,
-        }
-    }
-}
-
 /// One run of one plan. Its methods say whether anything matched.
 pub struct Join<'a, H> {
     stores: &'a [Store],
-    machine: &'a mut Machine,
+    registers: &'a mut [Cell],
+    builtins: &'a mut Builtins,
+    folded: &'a mut Folded,
     host: &'a mut H,
+    max_rows: usize,
     visits_left: usize,
 }
 
 impl<'a, H: Host> Join<'a, H> {
     pub fn new(stores: &'a [Store], machine: &'a mut Machine, host: &'a mut H) -> Self {
-        let visits_left = machine.max_rows.saturating_mul(VISITS_PER_ROW);
-        Self { stores, machine, host, visits_left }
+        let Machine { registers, builtins, max_rows, folded } = machine;
+        let visits_left = max_rows.saturating_mul(VISITS_PER_ROW);
+        Self { stores, registers, builtins, folded, host, max_rows: *max_rows, visits_left }
     }
 
+    /// Runs a plan from its start.
+    #[inline(never)]
     pub fn run(&mut self, stage: &Stage, sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
+        self.stage(stage, sink)
+    }
+
+    /// Runs the rest of the plan for each of `cells` that matches one of the stage's lookups.
+    #[inline(never)]
+    pub fn scan(
+        &mut self,
+        stage: &Stage,
+        choice: usize,
+        mut cells: &[Cell],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Exhausted> {
+        let (lookup, next) = (&stage.lookups[choice], stage.after(choice));
+        let mut matched = false;
+        while let Some((row, rest)) = cells.split_at_checked(lookup.stride) {
+            cells = rest;
+            self.visits_left = self.visits_left.checked_sub(1).ok_or(Exhausted::Visits)?;
+            if self.accept(lookup, row) && self.stage(next, sink)? {
+                matched = true;
+                if stage.settled {
+                    break;
+                }
+            }
+        }
+        Ok(matched)
+    }
+
+    #[inline(always)]
+    fn stage(&mut self, stage: &Stage, sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
         for step in &stage.steps {
             if !self.step(step)? {
                 return Ok(false);
@@ -97,23 +113,30 @@ impl<'a, H: Host> Join<'a, H> {
             self.emit(stage.yields(), sink)?;
             return Ok(true);
         }
+        match if stage.unconnected { None } else { self.probe().plain(&stage.lookups) } {
+            Some([]) => Ok(false),
+            Some(cells) => self.scan(stage, 0, cells, sink),
+            None => self.choose_and_scan(stage, sink),
+        }
+    }
+
+    #[inline(never)]
+    fn choose_and_scan(&mut self, stage: &Stage, sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
         let (choice, candidates) = if stage.unconnected {
-            self.cheapest_start(stage)
+            self.probe().cheapest_start(stage)
         } else {
-            self.narrowest(&stage.lookups)
+            self.probe().narrowest(&stage.lookups)
         };
         let lookup = &stage.lookups[choice];
-        match candidates {
-            Candidates::Complete([]) => Ok(false),
-            Candidates::Complete(cells) => match &lookup.extremum {
-                Some(extremum) if cells.len() > WIDE * lookup.stride => {
-                    self.scan_to_extremum(stage, choice, extremum, cells, sink)
-                }
-                _ => self.scan(stage, choice, cells, sink),
-            },
-            Candidates::Growing(slices) => {
+        match (&candidates, &lookup.extremum) {
+            // Only a wide range is sure to hold just the key's rows.
+            (Candidates::Complete(cells), Some(extremum)) if cells.len() > WIDE * lookup.stride => {
+                self.scan_to_extremum(stage, choice, extremum, cells, sink)
+            }
+            (Candidates::Complete(cells), _) => self.scan(stage, choice, cells, sink),
+            (Candidates::Growing(slices), _) => {
                 let mut matched = false;
-                for cells in &slices {
+                for cells in slices {
                     matched |= self.scan(stage, choice, cells, sink)?;
                     if matched && stage.settled {
                         break;
@@ -121,35 +144,11 @@ impl<'a, H: Host> Join<'a, H> {
                 }
                 Ok(matched)
             }
-            Candidates::Computed => {
+            (Candidates::Computed, _) => {
                 let pairs = self.computed_pairs(lookup)?;
                 self.scan(stage, choice, pairs.as_flattened(), sink)
             }
         }
-    }
-
-    /// Runs the rest of the plan for each of `cells` that matches one of the stage's lookups.
-    #[inline]
-    pub fn scan(
-        &mut self,
-        stage: &Stage,
-        choice: usize,
-        mut cells: &[Cell],
-        sink: &mut Sink<'_>,
-    ) -> Result<bool, Exhausted> {
-        let lookup = &stage.lookups[choice];
-        let mut matched = false;
-        while let Some((row, rest)) = cells.split_at_checked(lookup.stride) {
-            cells = rest;
-            self.visits_left = self.visits_left.checked_sub(1).ok_or(Exhausted::Visits)?;
-            if self.accept(lookup, row) && self.run(stage.after(choice), sink)? {
-                matched = true;
-                if stage.settled {
-                    break;
-                }
-            }
-        }
-        Ok(matched)
     }
 
     /// Like [`Self::scan`], but stops at the best row that matches. Only small numbers sort
@@ -170,7 +169,7 @@ impl<'a, H: Host> Join<'a, H> {
         };
         let (wide, mut small) = cells.split_at(split(cells, &|cell| !is_small(cell)));
         let matched = self.scan(stage, choice, wide, sink)?;
-        let from = extremum.from.map(|register| self.machine.registers[register]);
+        let from = extremum.from.map(|register| self.registers[register]);
         if let Some(from) = from.filter(|&from| is_small(from)) {
             small = if extremum.ascending {
                 &small[split(small, &|cell| cell < from)..]
@@ -187,120 +186,53 @@ impl<'a, H: Host> Join<'a, H> {
         Ok(matched)
     }
 
-    #[inline]
+    #[inline(always)]
     fn accept(&mut self, lookup: &Lookup, row: &[Cell]) -> bool {
         if !self.agrees(&lookup.checks, row) {
             return false;
         }
         for &(position, register) in &lookup.binds {
-            self.machine.registers[register] = row[position];
+            self.registers[register] = row[position];
         }
         self.agrees(&lookup.repeats, row)
     }
 
-    #[inline]
+    #[inline(always)]
     fn agrees(&self, positions: &[(usize, Register)], row: &[Cell]) -> bool {
-        positions
-            .iter()
-            .all(|&(position, register)| row[position] == self.machine.registers[register])
+        positions.iter().all(|&(position, register)| row[position] == self.registers[register])
     }
 
     fn read(&self, registers: &[Register]) -> Key {
-        registers.iter().map(|&register| self.machine.registers[register]).collect()
+        registers.iter().map(|&register| self.registers[register]).collect()
     }
 
-    #[inline]
-    fn candidates(&self, lookup: &Lookup, rows: &'a Rows) -> Candidates<'a> {
-        match rows {
-            Rows::Complete(sorted) => {
-                let key = lookup.key.iter().map(|&register| self.machine.registers[register]);
-                Candidates::Complete(sorted.candidates(key))
-            }
-            Rows::Growing(rows) => Candidates::Growing(rows.matching(&self.read(&lookup.key))),
-            Rows::Computed => Candidates::Computed,
-        }
-    }
-
-    /// The first lookup if it is narrow, and otherwise the narrowest that is at hand.
-    #[inline]
-    fn narrowest(&self, lookups: &[Lookup]) -> (usize, Candidates<'a>) {
-        let first = &lookups[0];
-        let candidates = self.candidates(first, self.stores[first.relation].ordered(first.order));
-        if lookups.len() == 1 || candidates.cells() <= WIDE * first.stride {
-            return (0, candidates);
-        }
-        self.narrower(lookups, candidates)
-    }
-
-    #[inline(never)]
-    fn narrower(&self, lookups: &[Lookup], first: Candidates<'a>) -> (usize, Candidates<'a>) {
-        let mut fewest = visits(&lookups[0], &first);
-        let mut best = (0, first);
-        for (choice, lookup) in lookups.iter().enumerate().skip(1) {
-            if fewest <= WIDE {
-                break;
-            }
-            let store = &self.stores[lookup.relation];
-            let Some(rows) = store.ordered_if_worthwhile(lookup.order, fewest) else { continue };
-            let candidates = self.candidates(lookup, rows);
-            if visits(lookup, &candidates) < fewest {
-                fewest = visits(lookup, &candidates);
-                best = (choice, candidates);
-            }
-        }
-        best
-    }
-
-    /// The atom to start from: the smallest, counting an index that its next lookup lacks.
-    #[inline(never)]
-    fn cheapest_start(&self, stage: &Stage) -> (usize, Candidates<'a>) {
-        let mut best = (0, Candidates::Computed);
-        let mut lowest = usize::MAX;
-        for (choice, lookup) in stage.lookups.iter().enumerate() {
-            let store = &self.stores[lookup.relation];
-            let detour = lowest.min(store.len());
-            let Some(rows) = store.ordered_if_worthwhile(lookup.order, detour) else { continue };
-            let candidates = self.candidates(lookup, rows);
-            let mut cost = visits(lookup, &candidates);
-            if cost < lowest
-                && let Some(next) = stage.after(choice).lookups.first()
-            {
-                cost += self.stores[next.relation].rows_to_sort(next.order) / 2;
-            }
-            if cost < lowest {
-                (lowest, best) = (cost, (choice, candidates));
-            }
-        }
-        best
+    #[inline(always)]
+    fn probe(&self) -> Probe<'a, '_> {
+        Probe { stores: self.stores, registers: self.registers }
     }
 
     fn computed_pattern(&self, lookup: &Lookup) -> [Option<Cell>; 2] {
         let mut pattern = [None; 2];
         for &(position, register) in &lookup.checks {
-            pattern[position] = Some(self.machine.registers[register]);
+            pattern[position] = Some(self.registers[register]);
         }
         pattern
     }
 
     fn computed_pairs(&self, lookup: &Lookup) -> Result<Vec<[Cell; 2]>, Exhausted> {
         let pattern = self.computed_pattern(lookup);
-        self.host.pairs(lookup.relation, pattern, self.machine.max_rows).ok_or(Exhausted::Rows)
+        self.host.pairs(lookup.relation, pattern, self.max_rows).ok_or(Exhausted::Rows)
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, step: &Step) -> Result<bool, Exhausted> {
         let (value, target) = match *step {
             Step::Test { ref lookups, expected } => return Ok(self.exists(lookups)? == expected),
             Step::Compare(left, comparison, right) => {
-                let Machine { registers, builtins, .. } = self.machine;
-                return Ok(builtins.compare(
-                    registers[left],
-                    comparison,
-                    registers[right],
-                    self.host,
-                ));
+                let Self { registers, builtins, host, .. } = self;
+                return Ok(builtins.compare(registers[left], comparison, registers[right], *host));
             }
-            Step::Copy { from, to } => (Some(self.machine.registers[from]), Target::Bind(to)),
+            Step::Copy { from, to } => (Some(self.registers[from]), Target::Bind(to)),
             Step::Call { functor, ref arguments, result } => {
                 (self.call(functor, arguments)?, result)
             }
@@ -311,34 +243,46 @@ impl<'a, H: Host> Join<'a, H> {
         };
         let Some(value) = value else { return Ok(false) };
         match target {
-            Target::Bind(register) => self.machine.registers[register] = value,
-            Target::Check(register) => return Ok(self.machine.registers[register] == value),
+            Target::Bind(register) => self.registers[register] = value,
+            Target::Check(register) => return Ok(self.registers[register] == value),
             Target::Discard => {}
         }
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn exists(&self, lookups: &[Lookup]) -> Result<bool, Exhausted> {
-        let (choice, candidates) = self.narrowest(lookups);
+        match self.probe().plain(lookups) {
+            Some(cells) => Ok(self.any_agrees(&lookups[0], cells)),
+            None => self.choose_and_test(lookups),
+        }
+    }
+
+    #[inline(never)]
+    fn choose_and_test(&self, lookups: &[Lookup]) -> Result<bool, Exhausted> {
+        let (choice, candidates) = self.probe().narrowest(lookups);
         let lookup = &lookups[choice];
-        let any = |mut cells: &[Cell]| {
-            while let Some((row, rest)) = cells.split_at_checked(lookup.stride) {
-                if self.agrees(&lookup.checks, row) {
-                    return true;
-                }
-                cells = rest;
+        Ok(match &candidates {
+            Candidates::Complete(cells) => self.any_agrees(lookup, cells),
+            Candidates::Growing(slices) => {
+                slices.iter().any(|cells| self.any_agrees(lookup, cells))
             }
-            false
-        };
-        Ok(match candidates {
-            Candidates::Complete(cells) => any(cells),
-            Candidates::Growing(slices) => slices.iter().any(|cells| any(cells)),
             Candidates::Computed => match self.computed_pattern(lookup) {
                 [Some(first), Some(second)] => self.host.holds(lookup.relation, [first, second]),
                 _ => !self.computed_pairs(lookup)?.is_empty(),
             },
         })
+    }
+
+    #[inline(always)]
+    fn any_agrees(&self, lookup: &Lookup, mut cells: &[Cell]) -> bool {
+        while let Some((row, rest)) = cells.split_at_checked(lookup.stride) {
+            if self.agrees(&lookup.checks, row) {
+                return true;
+            }
+            cells = rest;
+        }
+        false
     }
 
     #[inline(never)]
@@ -349,7 +293,7 @@ impl<'a, H: Host> Join<'a, H> {
     ) -> Result<Option<Cell>, Exhausted> {
         let arguments = self.read(arguments);
         match functor {
-            Functor::Builtin(builtin) => self.machine.builtins.call(builtin, &arguments, self.host),
+            Functor::Builtin(builtin) => self.builtins.call(builtin, &arguments, self.host),
             Functor::Declared(functor) => Ok(self.host.call(functor, &arguments)),
         }
     }
@@ -362,7 +306,7 @@ impl<'a, H: Host> Join<'a, H> {
         group: &[Register],
     ) -> Result<Option<i64>, Exhausted> {
         let key = (std::ptr::from_ref(stage).addr(), self.read(group));
-        if let Some(&known) = self.machine.folded.get(&key) {
+        if let Some(&known) = self.folded.get(&key) {
             return Ok(known);
         }
         let before = self.visits_left;
@@ -370,14 +314,14 @@ impl<'a, H: Host> Join<'a, H> {
         self.run(stage, &mut sink)?;
         let Sink::Fold(_, total) = sink else { return Ok(None) };
         if before - self.visits_left > 2 * WIDE {
-            self.machine.folded.insert(key, total);
+            self.folded.insert(key, total);
         }
         Ok(total)
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit(&mut self, yields: &[Register], sink: &mut Sink<'_>) -> Result<(), Exhausted> {
-        let registers = &self.machine.registers;
+        let registers = &self.registers;
         match sink {
             Sink::Rows { pending, derived } => {
                 **derived += 1;
@@ -395,14 +339,8 @@ impl<'a, H: Host> Join<'a, H> {
             Sink::Registers { found, limit } if found.len() >= *limit => {
                 return Err(Exhausted::Rows);
             }
-            Sink::Registers { found, .. } => found.push(registers.clone()),
+            Sink::Registers { found, .. } => found.push(registers.to_vec()),
         }
         Ok(())
     }
-}
-
-/// The rows that a lookup is expected to visit.
-fn visits(lookup: &Lookup, candidates: &Candidates<'_>) -> usize {
-    let rows = candidates.cells() / lookup.stride;
-    if lookup.extremum.is_some() { rows.min(WIDE + 1) } else { rows }
 }

@@ -10,9 +10,11 @@ mod fixpoint;
 mod growing;
 mod join;
 mod plan;
+mod probe;
 mod query;
 mod rows;
 mod schedule;
+mod sort;
 mod sorted;
 mod store;
 

@@ -1,6 +1,7 @@
 //! Flat vectors of fixed-width rows: their widths, their order and their growth.
 
 use super::Exhausted;
+use super::sort::sort_distinct;
 use crate::facts::{Cell, Table};
 
 /// Runs `$body` with `$n` a constant equal to `$stride`, which [`stride`] gave.
@@ -26,41 +27,6 @@ pub const fn stride(arity: usize) -> usize {
         9..=12 => 12,
         _ => crate::lang::MAX_ARITY,
     }
-}
-
-/// Sorts rows and drops the repeated ones.
-pub fn sort_distinct(cells: &mut Vec<Cell>, stride: usize) {
-    let kept = with_stride!(stride, N => sort_rows::<N>(cells.as_chunks_mut().0));
-    cells.truncate(kept * stride);
-}
-
-/// Moves the distinct rows to the front, in order, and counts them.
-fn sort_rows<const N: usize>(rows: &mut [[Cell; N]]) -> usize {
-    // Comparing one integer is several times faster than comparing cell by cell.
-    let pack =
-        |cells: &[Cell]| cells.iter().fold(0, |key, cell| key << 32 | u128::from(cell.bits()));
-    match N {
-        ..=2 => sort_by_key(rows, |row| pack(row) as u64),
-        3..=4 => sort_by_key(rows, |row| pack(row)),
-        5..=8 => sort_by_key(rows, |row| (pack(&row[..4]), pack(&row[4..]))),
-        _ => sort_by_key(rows, |row| *row),
-    }
-}
-
-fn sort_by_key<Row: Copy, Key: Ord>(rows: &mut [Row], key: impl Fn(&Row) -> Key) -> usize {
-    if rows.is_sorted_by(|left, right| key(left) < key(right)) {
-        return rows.len();
-    }
-    // Each rule tends to add one sorted run, which the stable sort merges.
-    rows.sort_by_key(&key);
-    let mut kept = 1;
-    for next in 1..rows.len() {
-        if key(&rows[next]) != key(&rows[kept - 1]) {
-            rows[kept] = rows[next];
-            kept += 1;
-        }
-    }
-    kept
 }
 
 /// Rows that rules have derived and that their relation has yet to take in.

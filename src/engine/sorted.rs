@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::rows::equal_range;
+use super::sort::Buckets;
 use crate::facts::Cell;
 
 /// Below this many rows, checking each is cheaper than searching.
@@ -14,12 +15,10 @@ pub struct Sorted {
     directory: OnceCell<Directory>,
 }
 
-/// Where rows start, by the leading bits of their first cell. Entities are numbered
-/// densely, so a bucket usually holds the rows of one.
+/// Where rows start, by the bucket of their first cell.
 struct Directory {
-    lowest: u32,
-    shift: u32,
-    /// Offsets into the cells, with one more for the end.
+    buckets: Buckets,
+    /// Offsets into the cells.
     starts: Vec<u32>,
 }
 
@@ -34,44 +33,41 @@ impl Sorted {
     }
 
     /// The rows that start with `key`, and perhaps a few others around them.
-    #[inline]
+    #[inline(always)]
     pub fn candidates(&self, mut key: impl Iterator<Item = Cell>) -> &[Cell] {
-        let few = FEW_ROWS * self.stride;
-        let Some(first) = key.next().filter(|_| self.cells.len() > few) else {
-            return &self.cells;
-        };
-        let directory = self.directory.get_or_init(|| Directory::new(&self.cells, self.stride));
-        let bucket = (first.bits().wrapping_sub(directory.lowest) >> directory.shift) as usize;
-        let Some(&[start, end]) = directory.starts.get(bucket..bucket + 2) else { return &[] };
-        let mut rows = &self.cells[start as usize..end as usize];
-        if rows.len() > few && directory.shift > 0 {
-            rows = equal_range(rows, self.stride, 0, first);
+        let Some(first) = key.next() else { return &self.cells };
+        let Directory { buckets, starts } = self.directory.get_or_init(|| self.directory());
+        let bucket = buckets.of(first);
+        let Some(&[start, end]) = starts.get(bucket..bucket + 2) else { return &[] };
+        let rows = &self.cells[start as usize..end as usize];
+        if rows.len() <= FEW_ROWS * self.stride {
+            return rows;
         }
-        for (column, cell) in (1..).zip(key) {
-            if rows.len() <= few {
+        self.narrow(rows, (!buckets.hold_one_cell_each()).then_some(first), key)
+    }
+
+    #[inline(never)]
+    fn narrow<'a>(
+        &self,
+        rows: &'a [Cell],
+        first: Option<Cell>,
+        rest: impl Iterator<Item = Cell>,
+    ) -> &'a [Cell] {
+        let mut rows = first.map_or(rows, |first| equal_range(rows, self.stride, 0, first));
+        for (column, cell) in (1..).zip(rest) {
+            if rows.len() <= FEW_ROWS * self.stride {
                 break;
             }
             rows = equal_range(rows, self.stride, column, cell);
         }
         rows
     }
-}
 
-impl Directory {
-    fn new(cells: &[Cell], stride: usize) -> Self {
-        let lowest = cells[0].bits();
-        let spread = cells[cells.len() - stride].bits() - lowest;
-        let most_buckets = (2 * cells.len() / stride) as u32;
-        let shift = (spread / most_buckets).checked_ilog2().map_or(0, |log| log + 1);
-        let mut starts = vec![0; (spread >> shift) as usize + 2];
-        for first in cells.iter().step_by(stride) {
-            starts[((first.bits() - lowest) >> shift) as usize + 1] += stride as u32;
-        }
-        let mut offset = 0;
-        for start in &mut starts {
-            offset += *start;
-            *start = offset;
-        }
-        Self { lowest, shift, starts }
+    #[cold]
+    fn directory(&self) -> Directory {
+        let firsts = self.cells.iter().copied().step_by(self.stride);
+        let ends = firsts.clone().take(1).chain(firsts.clone().next_back());
+        let buckets = Buckets::spanning(ends, firsts.len());
+        Directory { starts: buckets.starts(firsts, self.stride), buckets }
     }
 }

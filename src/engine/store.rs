@@ -6,7 +6,8 @@ use std::iter::successors;
 use smallvec::SmallVec;
 
 use super::growing::{self, Growing};
-use super::rows::{sort_distinct, stride};
+use super::rows::stride;
+use super::sort::permuted;
 use super::sorted::Sorted;
 use crate::facts::Cell;
 
@@ -102,11 +103,13 @@ impl Store {
     }
 
     /// The rows in an order, sorted now if need be.
-    #[inline]
+    #[inline(always)]
     pub fn ordered(&self, order: Order) -> &Rows {
-        if order == Order::DECLARED || matches!(self.rows, Rows::Computed) {
-            return &self.rows;
-        }
+        if order == Order::DECLARED { &self.rows } else { self.reordered(order) }
+    }
+
+    #[inline(never)]
+    fn reordered(&self, order: Order) -> &Rows {
         self.index(order).rows.get_or_init(|| self.build(order))
     }
 
@@ -209,15 +212,8 @@ fn for_each_index(first: &mut OnceCell<Box<Index>>, mut visit: impl FnMut(Order,
 /// A sorted copy of rows, with their columns in another order.
 fn reorder(cells: &[Cell], arity: usize, order: Order) -> Vec<Cell> {
     if cells.is_empty() {
-        return Vec::new();
+        Vec::new()
+    } else {
+        permuted(cells, stride(arity), &order.columns(arity))
     }
-    let (stride, columns) = (stride(arity), order.columns(arity));
-    let mut copy = vec![Cell::default(); cells.len()];
-    for (target, row) in copy.chunks_exact_mut(stride).zip(cells.chunks_exact(stride)) {
-        for (cell, &column) in target.iter_mut().zip(&columns) {
-            *cell = row[column];
-        }
-    }
-    sort_distinct(&mut copy, stride);
-    copy
 }

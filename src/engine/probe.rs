@@ -1,0 +1,109 @@
+//! Finds the rows that a lookup may match, and chooses among a stage's lookups by their number.
+
+use smallvec::SmallVec;
+
+use super::growing::Slices;
+use super::plan::{Lookup, Stage};
+use super::store::{Rows, Store};
+use crate::facts::Cell;
+
+/// Past this many rows, a lookup is worth comparing with the others.
+pub const WIDE: usize = 8;
+
+/// Rows that may match a lookup.
+pub enum Candidates<'a> {
+    Complete(&'a [Cell]),
+    Growing(Slices<'a>),
+    /// The host has them.
+    Computed,
+}
+
+/// The relations, and the values known so far.
+#[derive(Clone, Copy)]
+pub struct Probe<'a, 'r> {
+    pub stores: &'a [Store],
+    pub registers: &'r [Cell],
+}
+
+impl<'a> Probe<'a, '_> {
+    /// The usual case, kept small: the first lookup reads a complete relation, and will do.
+    #[inline(always)]
+    pub fn plain(self, lookups: &[Lookup]) -> Option<&'a [Cell]> {
+        let first = &lookups[0];
+        let Rows::Complete(sorted) = self.stores[first.relation].ordered(first.order) else {
+            return None;
+        };
+        let cells = sorted.candidates(first.key.iter().map(|&register| self.registers[register]));
+        let is_sole = || lookups.len() == 1 && first.extremum.is_none();
+        (cells.len() <= WIDE * first.stride || is_sole()).then_some(cells)
+    }
+
+    /// The first lookup if it is narrow, and otherwise the narrowest that is at hand.
+    pub fn narrowest(self, lookups: &[Lookup]) -> (usize, Candidates<'a>) {
+        let first = &lookups[0];
+        let mut best =
+            (0, self.candidates(first, self.stores[first.relation].ordered(first.order)));
+        if lookups.len() == 1 {
+            return best;
+        }
+        let mut fewest = visits(first, &best.1);
+        for (choice, lookup) in lookups.iter().enumerate().skip(1) {
+            if fewest <= WIDE {
+                break;
+            }
+            let store = &self.stores[lookup.relation];
+            let Some(rows) = store.ordered_if_worthwhile(lookup.order, fewest) else { continue };
+            let candidates = self.candidates(lookup, rows);
+            if visits(lookup, &candidates) < fewest {
+                fewest = visits(lookup, &candidates);
+                best = (choice, candidates);
+            }
+        }
+        best
+    }
+
+    /// The atom to start from: the smallest, counting an index that its next lookup lacks.
+    pub fn cheapest_start(self, stage: &Stage) -> (usize, Candidates<'a>) {
+        let mut best = (0, Candidates::Computed);
+        let mut lowest = usize::MAX;
+        for (choice, lookup) in stage.lookups.iter().enumerate() {
+            let store = &self.stores[lookup.relation];
+            let detour = lowest.min(store.len());
+            let Some(rows) = store.ordered_if_worthwhile(lookup.order, detour) else { continue };
+            let candidates = self.candidates(lookup, rows);
+            let mut cost = visits(lookup, &candidates);
+            if cost < lowest
+                && let Some(next) = stage.after(choice).lookups.first()
+            {
+                cost += self.stores[next.relation].rows_to_sort(next.order) / 4;
+            }
+            if cost < lowest {
+                (lowest, best) = (cost, (choice, candidates));
+            }
+        }
+        best
+    }
+
+    #[inline]
+    fn candidates(self, lookup: &Lookup, rows: &'a Rows) -> Candidates<'a> {
+        let key = lookup.key.iter().map(|&register| self.registers[register]);
+        match rows {
+            Rows::Complete(sorted) => Candidates::Complete(sorted.candidates(key)),
+            Rows::Growing(rows) => {
+                Candidates::Growing(rows.matching(&key.collect::<SmallVec<[Cell; 6]>>()))
+            }
+            Rows::Computed => Candidates::Computed,
+        }
+    }
+}
+
+/// The rows that a lookup is expected to visit.
+fn visits(lookup: &Lookup, candidates: &Candidates<'_>) -> usize {
+    let cells = match candidates {
+        Candidates::Complete(cells) => cells.len(),
+        Candidates::Growing(slices) => slices.iter().map(|slice| slice.len()).sum(),
+        Candidates::Computed => usize::MAX / 2,
+    };
+    let rows = cells / lookup.stride;
+    if lookup.extremum.is_some() { rows.min(WIDE + 1) } else { rows }
+}
