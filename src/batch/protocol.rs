@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
@@ -56,14 +56,14 @@ fn broken(cause: impl std::fmt::Display) -> Error {
     Error::output(format!("cannot talk to a worker process: {cause}"))
 }
 
-/// Sends frames in one write, so that their reader wakes once.
-pub fn write_frames(mut to: impl Write, frames: &[&[u8]]) -> io::Result<()> {
-    let mut bytes = Vec::with_capacity(frames.iter().map(|frame| 8 + frame.len()).sum());
+/// Sends small frames in one write, so that their reader wakes once.
+pub fn write_frames(to: impl Write, frames: &[&[u8]]) -> io::Result<()> {
+    let mut to = BufWriter::with_capacity(64 << 10, to);
     for frame in frames {
-        bytes.extend((frame.len() as u64).to_le_bytes());
-        bytes.extend_from_slice(frame);
+        to.write_all(&(frame.len() as u64).to_le_bytes())?;
+        to.write_all(frame)?;
     }
-    to.write_all(&bytes)
+    to.flush()
 }
 
 pub fn read_frame(from: &mut impl Read) -> io::Result<Vec<u8>> {

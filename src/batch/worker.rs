@@ -111,6 +111,11 @@ impl<'a> Worker<'a> {
             ));
         }
         let signal = status.and_then(|status| status.signal());
+        if signal == Some(Signal::KILL.as_raw()) {
+            return Error::input(
+                "its worker was killed, perhaps for want of memory; try fewer --jobs",
+            );
+        }
         let how = match (signal.and_then(signal_hook::low_level::signal_name), status) {
             (Some(signal), _) => signal.to_owned(),
             (None, Some(status)) => status.to_string(),

@@ -312,9 +312,9 @@ fn listed_paths(bytes: &[u8], list: &Path) -> Option<Vec<PathBuf>> {
     let separator = if text.contains(&0) { 0 } else { b'\n' };
     let lines = text.split(|&byte| byte == separator).filter(|line| !line.trim_ascii().is_empty());
     let locate = |line: &[u8]| {
-        let path = Path::new(OsStr::from_bytes(line));
-        let beside = list.parent().unwrap_or(list).join(path);
-        if !path.exists() && beside.exists() { beside } else { path.to_owned() }
+        let paths = [line, line.trim_ascii()].map(|it| PathBuf::from(OsStr::from_bytes(it)));
+        let beside = paths.clone().map(|path| list.parent().unwrap_or(list).join(path));
+        paths.iter().chain(&beside).find(|path| path.exists()).unwrap_or(&paths[1]).clone()
     };
     // A line such as `.` or `//` in some other text must not start a walk.
     let names_file =

@@ -22,18 +22,18 @@ pub enum Format {
 
 impl Format {
     pub fn of(head: &[u8], path: &Path) -> Self {
-        let extension = path.extension().and_then(|extension| extension.to_str());
+        let is_named = |wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
         if is_bitcode(head) {
             Self::Ir
         } else if head.starts_with(b"!<arch>\n") || head.starts_with(b"!<thin>\n") {
             Self::Archive
         } else if is_object(head) {
             Self::Object
-        } else if matches!(extension, Some("ll" | "bc")) || starts_as_ir_text(head) {
+        } else if is_named("ll") || is_named("bc") || starts_as_ir_text(head) {
             Self::Ir
         } else if is_source(path) {
             Self::Source
-        } else if extension == Some("json") {
+        } else if is_named("json") {
             Self::CompilationDatabase
         } else {
             Self::Other

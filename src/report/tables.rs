@@ -1,6 +1,5 @@
 //! CSV tables for a whole batch. Workers write the rows, and the main process gathers them.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -17,34 +16,54 @@ const UNFINISHED: &str = "unfinished";
 
 /// One module's part of a table, one row to a line, without the `module` column.
 pub fn module_rows(results: Results<'_>, relation: RelationId) -> String {
-    let mut lines = String::new();
-    let (mut function, mut function_field) = (None, String::new());
+    if results.database.rows(relation).len() == 0 {
+        return String::new();
+    }
+    let mut lines = Lines::new();
+    let (mut function, mut function_name) = (None, String::new());
     let mut spelling = String::new();
     for row in ordered_rows(results.database, relation) {
         if results.function_of(row) != function {
             function = results.function_of(row);
-            function_field.clear();
-            push_field(&results.function_name(function), &mut function_field);
+            function_name = results.function_name(function);
         }
-        lines.push_str(&function_field);
+        lines.push_field(&function_name);
         for &cell in row {
             results.spell_into(cell, &mut spelling);
-            lines.push(',');
-            push_field(&spelling, &mut lines);
+            lines.push_field(&spelling);
         }
-        lines.push('\n');
+        lines.end_row();
     }
-    lines
+    lines.into_text()
 }
 
-/// Appends printable text as a field of RFC 4180.
-fn push_field(text: &str, line: &mut String) {
-    let text: Cow<'_, str> = if is_formula(text) { format!("'{text}").into() } else { text.into() };
-    // Many spreadsheets also split at a semicolon.
-    if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b';')) {
-        line.extend(["\"", &text.replace('"', "\"\""), "\""]);
-    } else {
-        line.push_str(&text);
+/// Rows of printable fields, each on a line of its own.
+struct Lines {
+    writer: csv::Writer<Vec<u8>>,
+    row: csv::ByteRecord,
+}
+
+impl Lines {
+    fn new() -> Self {
+        Self { writer: csv::Writer::from_writer(Vec::new()), row: csv::ByteRecord::new() }
+    }
+
+    fn push_field(&mut self, text: &str) {
+        if is_formula(text) {
+            self.row.push_field(format!("'{text}").as_bytes());
+        } else {
+            self.row.push_field(text.as_bytes());
+        }
+    }
+
+    fn end_row(&mut self) {
+        self.writer.write_byte_record(&self.row).expect("a relation's rows are of one length");
+        self.row.clear();
+    }
+
+    fn into_text(self) -> String {
+        let bytes = self.writer.into_inner().expect("a vector takes any bytes");
+        String::from_utf8(bytes).expect("the fields were text")
     }
 }
 
@@ -87,9 +106,10 @@ impl Tables {
 
     /// Adds the [`module_rows`] of each relation.
     pub fn append(&mut self, module: &str, parts: &[String]) -> Result<()> {
-        let mut prefix = String::new();
-        push_field(module, &mut prefix);
-        prefix.push(',');
+        let mut prefix = Lines::new();
+        prefix.push_field(module);
+        prefix.end_row();
+        let prefix = prefix.into_text().replace('\n', ",");
         for ((name, file), part) in self.files.iter_mut().zip(parts) {
             let write = |line: &str| {
                 file.write_all(prefix.as_bytes())?;

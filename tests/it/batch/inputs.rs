@@ -67,7 +67,7 @@ fn a_list_names_paths_from_here_or_from_itself() {
     let here = Scratch::new();
     here.write("a.ll", counting("a"));
     here.write("lists/b.ll", counting("b"));
-    here.write("lists/all.txt", "\u{FEFF}gone.ll\r\na.ll\r\n\r\nb.ll\r\n");
+    here.write("lists/all.txt", "\u{FEFF}gone.ll\r\na.ll \r\n\r\nb.ll\r\n");
     let (ran, loops) = here.loops_in("lists/all.txt");
     assert_eq!(loops, ["a.ll a", "lists/b.ll b"]);
     assert_fails(&ran, 1, &["gone.ll: cannot read it"]);

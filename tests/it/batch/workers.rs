@@ -85,7 +85,7 @@ fn limits_on_memory_rows_and_depth_name_their_flags() {
     here.write("long.ll", format!("define void @f() {{\n{blocks}b6000:\n  ret void\n}}"));
     here.write("small.ll", counting("f"));
     for (limit, flag) in
-        [("--max-memory 64", "--max-memory"), ("--max-rows 9999", "--skip reaches")]
+        [("--max-memory 48", "--max-memory"), ("--max-rows 9999", "--skip reaches")]
     {
         let ran = here.loopdl_here(&format!("facts long.ll small.ll --out out -j1 {limit}")).run();
         assert_fails(&ran, 1, &["long.ll: ", flag]);
