@@ -158,7 +158,7 @@ impl Analyzer {
         let Some(pairs) = context.pairs(relation, [None; 2], limit) else {
             let name = &self.program().relations[relation].name;
             return Err(Error::input(format!(
-                "`{name}` has more than {limit} rows; leave it out with --skip {name}, or raise --max-rows"
+                "`{name}` has more than {limit} rows; raise --max-rows, or dump facts with --skip reaches,dominates"
             )));
         };
         Ok(Table::from_rows(pairs))
