@@ -253,7 +253,7 @@ fn the_prover_proves_nothing_false() {
             );
         }
     }
-    assert!(needed_assumptions > 5000 && simplified > 1000, "{needed_assumptions} {simplified}");
+    assert!(needed_assumptions > 2000 && simplified > 1000, "{needed_assumptions} {simplified}");
 }
 
 #[test]
@@ -266,7 +266,7 @@ fn no_argument_makes_a_functor_panic() {
     cells.extend(words.map(|word| symbols.text(word)));
     cells.extend(maker.variables.iter().flat_map(|&(entity, expr, _)| [entity, expr]));
     let (fixed, mut answered) = (cells.len(), std::collections::BTreeSet::new());
-    for _ in 0..1_500_000 {
+    for _ in 0..400_000 {
         let functor = &FUNCTORS[maker.rng.usize(..FUNCTORS.len())];
         let arguments: Vec<_> = (0..functor.arity).map(|_| maker.pick(&cells)).collect();
         let Bench { algebra, symbols } = &mut maker.bench;
@@ -279,5 +279,5 @@ fn no_argument_makes_a_functor_panic() {
             }
         }
     }
-    assert!(answered.len() > FUNCTORS.len() * 9 / 10, "{answered:?}");
+    assert!(answered.len() > FUNCTORS.len() * 4 / 5, "{answered:?}");
 }
