@@ -1,0 +1,57 @@
+use super::{block, input, listed, rewritten};
+use crate::support::{Run, Scratch, loopdl, project};
+
+#[test]
+fn folds_reach_a_fixed_point_and_keep_names_and_flags() {
+    let text = rewritten("fold-phi", &input("fold.ll"));
+    let moved = [
+        "%sum.fold = add nsw i32 %x, 1",
+        "%product.fold = mul nuw i32 %sum.fold, 5",
+        "%small.fold = icmp ult i32 %product.fold, 20",
+        "%result.fold = select i1 %small.fold, i32 8, i32 9",
+        "br label %join",
+    ];
+    assert_eq!(block(&text, "run", "other"), moved);
+    let phi = "%result = phi i32 [ 8, %entry ], [ %result.fold, %other ]";
+    assert_eq!(block(&text, "run", "join"), [phi, "ret i32 %result"]);
+    let shared = ["%one = phi i32 [ %x, %entry ], [ 7, %other ]", "call void @may_exit(i32 %one)", "ret i32 %one"];
+    assert_eq!(block(&text, "siblings", "join"), shared);
+    assert_eq!(block(&text, "guarded_division", "other"), ["br label %join"]);
+}
+
+#[test]
+fn a_long_run_of_arithmetic_takes_one_round() {
+    let mut text = "define i32 @f(i1 %c) {\na:\n br i1 %c, label %b, label %join\nb:\n br label %join\n\
+        join:\n %v0 = phi i32 [ 0, %a ], [ 1, %b ]\n".to_owned();
+    text.extend((0..2000).map(|step| format!(" %v{} = add i32 %v{step}, 2\n", step + 1)));
+    let scratch = Scratch::new();
+    let run = scratch.write("run.ll", text + " ret i32 %v2000\n}\n");
+    let text = loopdl().args(["apply", "fold-phi", "--max-rounds", "1"]).arg(run).succeed();
+    assert_eq!(block(&text, "f", "join")[0], "%v2000 = phi i32 [ 4000, %a ], [ 4001, %b ]");
+}
+
+#[test]
+fn the_guard_keeps_an_operation_out_of_the_loop_that_the_old_guard_lets_it_into() {
+    let case = project("tests/cases/fold_join_inside_loop.ll");
+    assert_eq!(block(&rewritten("fold-phi", &case), "carried", "done")[0], "%mixed = xor i32 %v, 3");
+    let refusals = listed("fold-phi", &case, "refused");
+    assert_eq!(refusals[1], "@carried: folding %mixed into %v would move it to %fetch: backedge");
+
+    let scratch = Scratch::new();
+    let old_guard = scratch.edited_rules("fold.dl", "phi(Phi, From), reaches", "instruction(Op, From, _), reaches");
+    let text = loopdl().args(["apply", "fold-phi", "--rules"]).arg(old_guard).arg(case).succeed();
+    assert_eq!(block(&text, "carried", "fetch")[1], "%mixed.fold = xor i32 %got, 3");
+}
+
+#[test]
+fn without_a_guard_the_rewrite_stops_at_the_round_limit() {
+    let scratch = Scratch::new();
+    let unguarded = scratch.edited_rules("fold.dl", ", !moves_into_cycle(Op, Phi, Block)", "");
+    let counter = "define void @spin() {\nentry:\n br label %loop\nloop:\n \
+        %i = phi i32 [ 0, %entry ], [ %next, %loop ]\n %next = add i32 %i, 1\n br label %loop\n}\n";
+    let mut command = loopdl();
+    command.args(["apply", "fold-phi", "--max-rounds", "20", "--rules"]).arg(unguarded);
+    let ran = command.arg(scratch.write("counter.ll", counter)).run();
+    assert_eq!((ran.status, &*ran.stdout), (Some(1), ""));
+    assert!(ran.stderr.contains("@spin still changes after the limit of 20 rounds"), "{ran:?}");
+}
