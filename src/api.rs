@@ -75,7 +75,7 @@ impl Module {
             describe: false,
         };
         let summary = Applier::new(rules.program.clone(), options).apply(&mut self.0, &rewrites)?;
-        Ok((self, summary.outcomes.iter().map(|outcome| outcome.edits.len()).sum()))
+        Ok((self, summary.outcomes.iter().map(|outcome| outcome.edits).sum()))
     }
 
     /// The module as IR text.

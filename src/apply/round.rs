@@ -19,9 +19,8 @@ pub struct Round<'m, 'a> {
     program: &'a Program,
     values: &'a [Value<'m>],
     describe: bool,
-    edits: Vec<Note>,
-    /// Each with the cell of its function.
-    refusals: Vec<(Option<Cell>, Note)>,
+    /// Each with the cell of its function. The texts are empty unless `describe` is set.
+    notes: Vec<(Option<Cell>, Note)>,
     /// The local entity that was last looked up, which tells where an error arose.
     latest: Slot<Option<Cell>>,
 }
@@ -35,8 +34,7 @@ impl<'m, 'a> Round<'m, 'a> {
         describe: bool,
     ) -> Self {
         let (editor, latest) = (Editor::new(module), Slot::new(None));
-        let (edits, refusals) = (Vec::new(), Vec::new());
-        Self { editor, database, program, values, describe, edits, refusals, latest }
+        Self { editor, database, program, values, describe, notes: Vec::new(), latest }
     }
 
     /// The rows of a relation that the rewrite `reads`, sorted, which puts entities in layout order.
@@ -95,27 +93,25 @@ impl<'m, 'a> Round<'m, 'a> {
 
     /// Counts an edit. Each `{}` of the text stands for a cell, and the first is a local entity.
     pub fn note_edit(&mut self, text: &str, cells: &[Cell]) {
-        self.edits.push(self.note(text, cells));
+        self.note(false, text, cells);
     }
 
     /// Counts a refusal, whose text ends in its reason.
     pub fn note_refusal(&mut self, text: &str, cells: &[Cell]) {
-        self.refusals.push((self.function_of(cells), self.note(text, cells)));
+        self.note(true, text, cells);
     }
 
-    fn function_of(&self, cells: &[Cell]) -> Option<Cell> {
-        self.database.symbols().function_of(*cells.first()?)
-    }
-
-    fn note(&self, template: &str, cells: &[Cell]) -> Note {
-        if !self.describe {
-            return Note::default();
+    fn note(&mut self, is_refusal: bool, template: &str, cells: &[Cell]) {
+        let function = cells.first().and_then(|&cell| self.database.symbols().function_of(cell));
+        let mut note = Note { is_refusal, function: String::new(), text: String::new() };
+        if self.describe {
+            let spellings = cells.iter().map(|&cell| self.spell(cell)).chain([String::new()]);
+            note.text.extend(
+                template.split("{}").zip(spellings).map(|(words, cell)| words.to_owned() + &cell),
+            );
+            note.function.extend(function.map(|function| self.spell(function)));
         }
-        let spellings = cells.iter().map(|&cell| self.spell(cell)).chain([String::new()]);
-        let text =
-            template.split("{}").zip(spellings).map(|(words, cell)| words.to_owned() + &cell);
-        let function = self.function_of(cells).map(|function| self.spell(function));
-        Note { function: function.unwrap_or_default(), text: text.collect() }
+        self.notes.push((function, note));
     }
 
     /// Adds to an error the entity that the driver was working on.
@@ -128,15 +124,19 @@ impl<'m, 'a> Round<'m, 'a> {
 
     /// Hands over the notes, and gives the functions that changed. If those will have another
     /// round, their refusals wait for it, so that each is counted once.
-    pub(super) fn finish(self, outcome: &mut Outcome, repeats: bool) -> Functions<'m> {
+    pub(super) fn finish(mut self, outcome: &mut Outcome, repeats: bool) -> Functions<'m> {
+        let notes = std::mem::take(&mut self.notes);
         let changed = self.editor.changed();
         let comes_again = |function: Option<Cell>| {
             let function = function.and_then(|cell| self.original(cell).ok()?.as_function());
             repeats && function.is_some_and(|function| changed.contains(&function))
         };
-        let last = self.refusals.iter().filter(|(function, _)| !comes_again(*function));
-        outcome.refusals.extend(last.map(|(_, note)| note.clone()));
-        outcome.edits.extend(self.edits);
+        for (function, note) in notes {
+            if !(note.is_refusal && comes_again(function)) {
+                *(if note.is_refusal { &mut outcome.refusals } else { &mut outcome.edits }) += 1;
+                outcome.notes.extend(self.describe.then_some(note));
+            }
+        }
         changed.clone()
     }
 }

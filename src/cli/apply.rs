@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{EngineOptions, RuleOptions};
 use crate::apply::{self, Applier, REWRITES, Rewrite, Summary};
-use crate::batch::{Batch, BatchOptions, Job, Limits, Profile, Task};
+use crate::batch::{Batch, BatchOptions, Job, Profile, Task};
 use crate::error::Result;
-use crate::input::{self, LoadOptions};
+use crate::input;
 use crate::lang::Program;
 use crate::output::files;
-use crate::output::terminal::{self, DOUBTFUL, GOOD, NAME, paint};
+use crate::output::terminal::{self, DOUBTFUL, GOOD, NAME, STRONG, paint};
+use crate::text::printable;
 
 /// Rewrite a module as the rules direct
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub struct Args {
     /// The rewrites to run, in order
     #[arg(value_name = "REWRITE[,REWRITE...]")]
     rewrites: String,
-    /// IR text or bitcode, a C or C++ source, or - for standard input
+    /// IR text or bitcode, a C or C++ source, or - for standard input. A dry run takes a folder too
     input: PathBuf,
     /// The file to write: bitcode if it ends in .bc, and else text [default: standard output]
     #[arg(long, short, value_name = "OUTPUT")]
@@ -30,17 +31,12 @@ pub struct Args {
     /// List the edits and the refusals, and write no module
     #[arg(long)]
     dry_run: bool,
-    /// Accepted as for a batch; one module is one job
-    #[arg(long, short, value_name = "N", hide = true)]
-    jobs: Option<std::num::NonZeroUsize>,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
     engine: EngineOptions,
     #[command(flatten)]
-    load: LoadOptions,
-    #[command(flatten)]
-    limits: Limits,
+    batch: BatchOptions,
     /// Give up on a rewrite that still finds edits after this many rounds
     #[arg(long, value_name = "N", default_value_t = apply::DEFAULT_MAX_ROUNDS, help_heading = "Limits")]
     max_rounds: usize,
@@ -116,58 +112,66 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(extension) if extension.eq_ignore_ascii_case("bc") => Form::Bitcode,
         _ => Form::Text,
     };
+    let load = &args.batch.load;
     let options = apply::Options {
         settings: args.engine.settings(),
-        function: args
-            .load
+        function: load
             .function
             .as_deref()
             .map(|name| name.strip_prefix('@').unwrap_or(name).into()),
-        max_loop_depth: args.load.max_loop_depth,
+        max_loop_depth: load.max_loop_depth,
         max_rounds: args.max_rounds,
         describe: args.dry_run,
     };
     let task = ApplyTask { program: args.rules.load(None)?, rewrites, options, form };
-    let input = input::single(&args.input, &args.load)?;
-    let batch = BatchOptions { load: args.load, limits: args.limits, ..BatchOptions::default() };
-    let summary = Batch::of(input, &batch).run(&task, |input, rewritten| {
+    let batch = match form {
+        Form::Listing => Batch::discover(&[args.input], &args.batch, None),
+        _ => Batch::of(input::single(&args.input, load)?, &args.batch),
+    };
+    let (mut total, mut profile) = (Summary::default(), Profile::default());
+    let ending = batch.run(&task, |input, rewritten| {
         if rewritten.dropped_debug_info {
-            let warning = paint(DOUBTFUL.bold(), "warning:");
+            let (warning, name) = (paint(DOUBTFUL.bold(), "warning:"), &input.name);
             terminal::eprint(&format!(
-                "{warning} {}: its debug information is invalid, and is left out\n",
-                input.name
+                "{warning} {name}: its debug information is invalid, and is left out\n"
             ));
         }
         match &output {
-            _ if form == Form::Listing => terminal::print(&listing(&rewritten.summary))?,
+            _ if form == Form::Listing => {
+                let heading = (batch.inputs().len() > 1).then_some(&*input.name);
+                terminal::print(&listing(heading, &rewritten.summary))?;
+            }
             Some(path) => files::write_whole(path, &rewritten.module)?,
             None => terminal::print_bytes(&rewritten.module)?,
         }
-        if task.options.settings.profile {
-            rewritten.profile.print(&task.program);
-        }
-        let remark = if form == Form::Listing { " (dry run)" } else { "" };
-        terminal::eprint(&format!("{}{remark}\n", rewritten.summary));
+        total.add_counts(&rewritten.summary);
+        profile.add(rewritten.profile);
         Ok(())
     })?;
-    Ok(summary.finish())
+    if task.options.settings.profile {
+        profile.print(&task.program);
+    }
+    if !total.outcomes.is_empty() {
+        let remark = if form == Form::Listing { " (dry run)" } else { "" };
+        terminal::eprint(&format!("{total}{remark}\n"));
+    }
+    Ok(ending.finish())
 }
 
-/// A line for each edit and refusal.
-fn listing(summary: &Summary) -> String {
+/// A line for each edit and refusal, under a heading if there are any.
+fn listing(heading: Option<&str>, summary: &Summary) -> String {
     let mut text = String::new();
     for outcome in &summary.outcomes {
-        let edits = outcome.edits.iter().map(|note| (GOOD, "edit", note));
-        for (style, verdict, note) in
-            edits.chain(outcome.refusals.iter().map(|note| (DOUBTFUL, "refused", note)))
-        {
-            let (verdict, function) = (paint(style, verdict), paint(NAME, &note.function));
-            text += &format!(
-                "{} {verdict} {function}: {}\n",
-                outcome.rewrite,
-                terminal::printable(&note.text)
-            );
+        for note in &outcome.notes {
+            let verdict =
+                if note.is_refusal { paint(DOUBTFUL, "refused") } else { paint(GOOD, "edit") };
+            let function = paint(NAME, &note.function);
+            text +=
+                &format!("{} {verdict} {function}: {}\n", outcome.rewrite, printable(&note.text));
         }
     }
-    text
+    match heading {
+        Some(heading) if !text.is_empty() => format!("{}\n{text}", paint(STRONG, heading)),
+        _ => text,
+    }
 }

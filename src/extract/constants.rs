@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Extractor, Fact};
 use crate::facts::{Cell, Name};
-use crate::llvm::{Value, ValueKind, printable};
+use crate::llvm::{Value, ValueKind};
+use crate::text::printable_bytes;
 
 impl<'m> Extractor<'m> {
     /// Adds an operand that is neither local nor global. Metadata gives `None`.
@@ -23,7 +24,7 @@ impl<'m> Extractor<'m> {
             };
             self.add_described_constant(constant, kind, Name::Typed { ty: &ty, value })
         } else {
-            let printed = self.types.without_addresses(printable(&constant.print()));
+            let printed = self.types.without_addresses(printable_bytes(&constant.print()));
             self.printed_constants.get(&printed).copied().unwrap_or_else(|| {
                 let value = printed.strip_prefix(&*ty).unwrap_or(&printed).trim_start();
                 let cell =

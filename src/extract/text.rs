@@ -3,7 +3,7 @@
 
 use super::{Defined, Extractor, Fact};
 use crate::facts::Cell;
-use crate::llvm::printable;
+use crate::text::printable_bytes;
 
 impl<'m> Extractor<'m> {
     pub(super) fn add_instruction_texts(&mut self, functions: &[Defined<'m>], are_all: bool) {
@@ -18,7 +18,7 @@ impl<'m> Extractor<'m> {
         let instructions =
             (0..self.values.len()).filter(|&index| self.values[index].as_inst().is_some());
         for (index, text) in instructions.zip(instruction_texts(&listing)) {
-            let text = self.symbols.text(&printable(without_metadata(&text)));
+            let text = self.symbols.text(&printable_bytes(without_metadata(&text)));
             self.tables.add(Fact::InstructionText, [Cell::entity(index), text]);
         }
     }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::facts::{Cell, Symbols};
-use crate::llvm::{Attribute, EffectReader, FLAGS, Function, Inst, Location, Opcode, printable};
+use crate::llvm::{Attribute, EffectReader, FLAGS, Function, Inst, Location, Opcode};
+use crate::text::printable_bytes;
 
 const EFFECTS: [&str; 5] = ["read", "write", "unwind", "diverge", "converge"];
 
@@ -92,7 +93,8 @@ impl<'m> Words<'m> {
     pub fn file(&mut self, symbols: &mut Symbols, location: Location<'m>) -> Cell {
         let Location { directory, file, .. } = location;
         *self.files.entry((directory, file)).or_insert_with(|| {
-            let path = std::path::Path::new(&printable(directory)).join(printable(file));
+            let path =
+                std::path::Path::new(&printable_bytes(directory)).join(printable_bytes(file));
             symbols.text(&path.to_string_lossy())
         })
     }

@@ -3,7 +3,8 @@
 use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyFunction};
 use super::sys::core::*;
 use super::sys::prelude::LLVMBasicBlockRef;
-use super::{Inst, Opcode, Place, Value, ValueKind, linked, printable};
+use super::{Inst, Opcode, Place, Value, ValueKind, linked};
+use crate::text::printable_bytes;
 
 /// A defined or declared function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +76,7 @@ impl<'m> Function<'m> {
         // SAFETY: `end` is within the name.
         let end =
             ends.find(|&end| unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), end) } == id);
-        Some(printable(&name[..end?]))
+        Some(printable_bytes(&name[..end?]))
     }
 }
 

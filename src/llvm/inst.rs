@@ -4,7 +4,8 @@ use super::sys::core::*;
 use super::sys::debuginfo::*;
 use super::sys::prelude::{LLVMMetadataRef, LLVMValueRef};
 use super::sys::{self, LLVMAtomicOrdering};
-use super::{Block, Opcode, Value, borrow_bytes, printable};
+use super::{Block, Opcode, Value, borrow_bytes};
+use crate::text::printable_bytes;
 
 /// The words for the bits of [`Inst::flags`], lowest first.
 pub const FLAGS: [&str; 17] = [
@@ -228,7 +229,7 @@ impl<'m> Inst<'m> {
             // SAFETY: the value is live. Anything but a metadata string gives null.
             let name =
                 unsafe { borrow_bytes(LLVMGetMDString(name.raw(), &mut length), length as usize) };
-            (!name.is_empty()).then(|| printable(name))
+            (!name.is_empty()).then(|| printable_bytes(name))
         });
         names.collect()
     }

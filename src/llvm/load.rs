@@ -11,8 +11,9 @@ use super::sys::ir_reader::LLVMParseIRInContext2;
 use super::sys::support::LLVMParseCommandLineOptions;
 use super::sys::target::*;
 use super::sys::target_machine::*;
-use super::{Module, printable, take_message, version};
+use super::{Module, take_message, version};
 use crate::error::{Error, Result};
+use crate::text::printable_bytes;
 
 const BITCODE: &[u8] = b"BC\xC0\xDE";
 const WRAPPED_BITCODE: &[u8] = b"\xDE\xC0\x17\x0B";
@@ -31,7 +32,7 @@ impl Module {
         if bytes.trim_ascii().is_empty() {
             return Err(Error::input("the file is empty"));
         }
-        let mut module = Self::read(&bytes, &printable(name.as_bytes()))
+        let mut module = Self::read(&bytes, &printable_bytes(name.as_bytes()))
             .map_err(|message| Error::input(explain_failure(&bytes, is_bitcode, &message)))?;
         if module.globals().next().is_none() && is_summary_index(&bytes, is_bitcode) {
             return Err(Error::input("this is a ThinLTO index, which holds no code"));
@@ -73,7 +74,7 @@ impl Module {
             return Ok(module);
         }
         let message = message.strip_prefix(name.as_bytes()).unwrap_or(&message);
-        Err(printable(message.split(|&byte| byte == b'\n').next().unwrap_or_default()))
+        Err(printable_bytes(message.split(|&byte| byte == b'\n').next().unwrap_or_default()))
     }
 
     /// Gives a module that names only its target that target's data layout, as `opt` does.

@@ -27,7 +27,7 @@ pub use edit::{Editor, Place};
 pub use function::{Block, Function};
 pub use inst::{FLAGS, Inst, Location};
 pub use module::Module;
-pub use names::{printable, write_name};
+pub use names::write_name;
 pub use opcode::Opcode;
 pub use ty::{FixedType, Type, TypeKind};
 pub use value::{Value, ValueKind};

@@ -13,8 +13,9 @@ use super::sys::core::*;
 use super::sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use super::sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMValueRef};
 use super::sys::transforms::pass_builder::*;
-use super::{Attribute, Function, Value, borrow_bytes, linked, printable, take_message};
+use super::{Attribute, Function, Value, borrow_bytes, linked, take_message};
 use crate::error::{Error, Result};
+use crate::text::printable_bytes;
 
 /// The first error that LLVM reported through a context.
 type FirstError = RefCell<Option<String>>;
@@ -90,7 +91,7 @@ impl Module {
             .take_while(|(index, line)| {
                 *index == 0 || !line.first().is_none_or(u8::is_ascii_uppercase)
             })
-            .map(|(_, line)| printable(line.trim_ascii()));
+            .map(|(_, line)| printable_bytes(line.trim_ascii()));
         Err(first_complaint.collect::<Vec<_>>().join(" | "))
     }
 
@@ -112,7 +113,7 @@ impl Module {
             LLVMDisposePassBuilderOptions(options);
             (!error.is_null()).then(|| {
                 let message = LLVMGetErrorMessage(error);
-                let cause = printable(CStr::from_ptr(message).to_bytes());
+                let cause = printable_bytes(CStr::from_ptr(message).to_bytes());
                 LLVMDisposeErrorMessage(message);
                 cause
             })
@@ -164,7 +165,7 @@ extern "C" fn note_diagnostic(diagnostic: LLVMDiagnosticInfoRef, first_error: *m
     // SAFETY: LLVM passes a live diagnostic, and the pointer that `unparsed` registered.
     unsafe {
         if LLVMGetDiagInfoSeverity(diagnostic) == LLVMDiagnosticSeverity::LLVMDSError {
-            let message = printable(&take_message(LLVMGetDiagInfoDescription(diagnostic)));
+            let message = printable_bytes(&take_message(LLVMGetDiagInfoDescription(diagnostic)));
             (*first_error.cast::<FirstError>()).borrow_mut().get_or_insert(message);
         }
     }

@@ -1,4 +1,4 @@
-//! Spells bytes as LLVM's printer does, so that no name carries a control character.
+//! Spells names as LLVM's printer does, so that none carries a control character.
 
 use std::fmt::Write;
 
@@ -15,29 +15,8 @@ pub fn write_name(sigil: char, name: &[u8], out: &mut String) {
         match byte {
             b'\\' => out.push_str(r"\\"),
             b' '..=b'~' if byte != b'"' => out.push(byte.into()),
-            _ => write_escape(byte, out),
+            _ => write!(out, "\\{byte:02X}").expect("a String takes any text"),
         }
     }
     out.push('"');
-}
-
-/// Free text, such as a file name, with `\XX` for control characters and stray bytes.
-pub fn printable(bytes: &[u8]) -> String {
-    let mut out = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            if character.is_control() {
-                let mut buffer = [0; 4];
-                character.encode_utf8(&mut buffer).bytes().for_each(|b| write_escape(b, &mut out));
-            } else {
-                out.push(character);
-            }
-        }
-        chunk.invalid().iter().for_each(|&byte| write_escape(byte, &mut out));
-    }
-    out
-}
-
-fn write_escape(byte: u8, out: &mut String) {
-    write!(out, "\\{byte:02X}").expect("a String takes any text");
 }

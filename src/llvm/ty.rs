@@ -9,7 +9,8 @@ use super::sys::LLVMTypeKind;
 use super::sys::core::*;
 use super::sys::prelude::LLVMTypeRef;
 use super::sys::target::*;
-use super::{Module, printable, take_message, write_name};
+use super::{Module, take_message, write_name};
+use crate::text::printable_bytes;
 
 /// A type. Equal handles are the same type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,7 +101,7 @@ impl<'m> Type<'m> {
         // and the printed string is ours.
         unsafe {
             if self.kind() != TypeKind::Struct || LLVMIsLiteralStruct(self.0) != 0 {
-                return printable(&take_message(LLVMPrintTypeToString(self.0)));
+                return printable_bytes(&take_message(LLVMPrintTypeToString(self.0)));
             }
             // The printer would append the struct's body.
             let name = LLVMGetStructName(self.0);

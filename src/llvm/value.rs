@@ -6,7 +6,8 @@ use std::ptr::NonNull;
 use super::sys::core::*;
 use super::sys::prelude::LLVMValueRef;
 use super::sys::{LLVMOpcode, LLVMValue, LLVMValueKind};
-use super::{Module, Type, TypeKind, borrow_bytes, printable, take_message, write_name};
+use super::{Module, Type, TypeKind, borrow_bytes, take_message, write_name};
+use crate::text::printable_bytes;
 
 /// Anything that can be an operand. Equal handles are the same value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -169,8 +170,9 @@ impl<'m> Value<'m> {
             return Some(number.to_string());
         }
         // The C API truncates wider constants, but the printer does not.
-        (self.kind() == ValueKind::Integer)
-            .then(|| printable(self.print().rsplit(|&byte| byte == b' ').next().unwrap_or(&[])))
+        (self.kind() == ValueKind::Integer).then(|| {
+            printable_bytes(self.print().rsplit(|&byte| byte == b' ').next().unwrap_or(&[]))
+        })
     }
 
     /// The type that a GEP, instruction or constant, steps over with its first index.

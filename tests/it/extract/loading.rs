@@ -16,8 +16,10 @@ fn assembled(text: &str) -> Vec<u8> {
     std::fs::read(scratch.path("input.bc")).unwrap()
 }
 
-const USE_BEFORE_DEFINITION: &str = "define i32 @f() {\n %a = add i32 %b, 1\n %b = add i32 1, 1\n ret i32 %a\n}\n";
-const DEBUG_VERSION: &str = "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n";
+const USE_BEFORE_DEFINITION: &str =
+    "define i32 @f() {\n %a = add i32 %b, 1\n %b = add i32 1, 1\n ret i32 %a\n}\n";
+const DEBUG_VERSION: &str =
+    "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n";
 
 #[test]
 fn each_refusal_names_its_cause() {
@@ -46,7 +48,10 @@ fn invalid_debug_information_costs_only_itself() {
     let input = scratch.write("input.ll", text);
     assert_eq!(rows(&input, "block").len(), 1);
     let ran = loopdl().args(["apply", "lcssa"]).arg(&input).run();
-    assert!(ran.status == Some(0) && ran.stderr.contains("debug information is invalid"), "{ran:?}");
+    assert!(
+        ran.status == Some(0) && ran.stderr.contains("debug information is invalid"),
+        "{ran:?}"
+    );
 }
 
 #[test]

@@ -16,7 +16,8 @@ fn each_fact_says_what_the_schema_promises() {
 fn loops_and_depths_are_llvms() {
     let scratch = Scratch::new();
     let input = scratch.write("tangle.ll", tangle::module(1, 300));
-    let printed = llvm_tool("opt").args(["-passes=print<loops>", "-disable-output"]).arg(&input).run();
+    let printed =
+        llvm_tool("opt").args(["-passes=print<loops>", "-disable-output"]).arg(&input).run();
     let mut in_loop = BTreeSet::new();
     let mut depths = std::collections::BTreeMap::new();
     let mut function = "";
@@ -24,7 +25,8 @@ fn loops_and_depths_are_llvms() {
         if let Some(name) = line.strip_prefix("Loop info for function '") {
             function = name.trim_end_matches("':");
         } else if let Some((depth, blocks)) = line.split_once(" containing: ") {
-            let blocks: Vec<&str> = blocks.split(',').map(|block| block.split('<').next().unwrap()).collect();
+            let blocks: Vec<&str> =
+                blocks.split(',').map(|block| block.split('<').next().unwrap()).collect();
             for &block in &blocks {
                 in_loop.insert([function, block, blocks[0]].map(String::from).to_vec());
                 // Inner loops are printed later.
@@ -73,8 +75,14 @@ b:
 fn dumped(relation: &str) -> Vec<String> {
     let scratch = Scratch::new();
     let input = scratch.write("odd.ll", ODD_NAMES);
-    loopdl().arg("facts").arg(input).args(["--relations", relation, "--out"]).arg(scratch.path("out")).succeed();
-    let mut files = std::fs::read_dir(scratch.path("out")).unwrap().map(|entry| entry.unwrap().path());
+    loopdl()
+        .arg("facts")
+        .arg(input)
+        .args(["--relations", relation, "--out"])
+        .arg(scratch.path("out"))
+        .succeed();
+    let mut files =
+        std::fs::read_dir(scratch.path("out")).unwrap().map(|entry| entry.unwrap().path());
     let module = files.find(|path| path.is_dir()).unwrap();
     let text = std::fs::read_to_string(module.join(format!("{relation}.facts"))).unwrap();
     text.lines().map(|line| line.replace("@\"a:%b\":", "").replace('\t', " | ")).collect()
@@ -88,8 +96,8 @@ fn instructions_are_named_and_printed_as_llvm_does() {
         r#"%1#2 | switch i32 %2, label %"b#0" [ i32 1, label %b ]"#,
         r"%b#0 | store %0 zeroinitializer, ptr @0, align 4",
         r#"%3 | %3 = invoke i32 @"a:%b"(i32 0, %0 %"1") to label %"b#0" unwind label %4"#,
-        r#"%"b#0"#0 | call void asm "nop; x, !y", ""()"#,
-        r#"%"b#0"#1 | ret i32 0"#,
+        r##"%"b#0"#0 | call void asm "nop; x, !y", ""()"##,
+        r##"%"b#0"#1 | ret i32 0"##,
         r#"%"$x" | %"$x" = landingpad i32 cleanup"#,
         r#"%4#1 | ret i32 %"$x""#,
     ];

@@ -84,7 +84,9 @@ impl Tangle {
         let blocks = 0..self.successors.len();
         let dominators: Vec<_> = blocks.clone().map(|block| self.dominators(block)).collect();
         let pick = |rng: &mut Rng, choices: &[usize]| match rng.choice(choices) {
-            Some(block) if rng.u8(..4) > 0 => format!("%{}{block}", ["lane", "lane", "op"][rng.usize(..3)]),
+            Some(block) if rng.u8(..4) > 0 => {
+                format!("%{}{block}", ["lane", "lane", "op"][rng.usize(..3)])
+            }
             _ => rng.i32(-1..4).to_string(),
         };
         writeln!(out, "define void @f{index}() {{").unwrap();
@@ -101,7 +103,8 @@ impl Tangle {
                 writeln!(out, "  %phi{b} = phi i32 {}", inputs.join(", ")).unwrap();
                 first = format!("%phi{b}");
             }
-            let above: Vec<usize> = dominators[b].iter().copied().filter(|&above| above != b).collect();
+            let above: Vec<usize> =
+                dominators[b].iter().copied().filter(|&above| above != b).collect();
             let opcode = ["add", "mul", "xor", "and", "sub"][rng.usize(..5)];
             let second = if rng.bool() { pick(rng, &[]) } else { pick(rng, &above) };
             let mixed = if rng.bool() { format!("%op{b}") } else { pick(rng, &above) };

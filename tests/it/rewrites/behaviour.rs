@@ -24,7 +24,8 @@ fn assert_preserves(rewrite: &str, input: &Path, expected: &str, least_edits: us
 #[test]
 fn generated_loop_nests_compute_the_same() {
     let (scratch, program) = (Scratch::new(), Program::generate(4, 300));
-    let (input, expected) = (scratch.write("nests.ll", program.shuffled_text(4)), program.expected_output());
+    let (input, expected) =
+        (scratch.write("nests.ll", program.shuffled_text(4)), program.expected_output());
     assert_eq!(phis_that_llvm_adds(&assert_preserves("lcssa", &input, &expected, 100)), 0);
     assert_preserves("fold-phi", &input, &expected, 5);
     assert_preserves("sink-extracts", &input, &expected, 5);
@@ -38,7 +39,8 @@ fn tangled_functions_compute_the_same() {
     assert_preserves("sink-extracts", &input, &expected, 50);
     let closed = assert_preserves("lcssa", &input, &expected, 100);
     assert_eq!(phis_that_llvm_adds(&closed), 0);
-    let sunk = assert_preserves("sink-extracts", &scratch.write("closed.ll", closed), &expected, 50);
+    let sunk =
+        assert_preserves("sink-extracts", &scratch.write("closed.ll", closed), &expected, 50);
     assert_eq!(phis_that_llvm_adds(&sunk), 0);
 }
 
@@ -48,10 +50,16 @@ fn no_call_runs_more_extracts_after_sinking() {
     let counts = |module: &str| -> Vec<u32> {
         let mut text = String::from("@count = global i32 0\n");
         for line in module.lines().filter(|line| !line.starts_with("source_filename")) {
-            text += &line.replace("%hash = load i32, ptr @hash", "%hash = atomicrmw xchg ptr @count, i32 0 monotonic");
+            text += &line.replace(
+                "%hash = load i32, ptr @hash",
+                "%hash = atomicrmw xchg ptr @count, i32 0 monotonic",
+            );
             text += "\n";
             if line.contains(" = extractelement ") {
-                text += &format!("  %count{} = atomicrmw add ptr @count, i32 1 monotonic\n", text.len());
+                text += &format!(
+                    "  %count{} = atomicrmw add ptr @count, i32 1 monotonic\n",
+                    text.len()
+                );
             }
         }
         output_of(&text).lines().map(|count| count.parse().unwrap()).collect()
@@ -70,7 +78,11 @@ fn assert_c_program_is_preserved(name: &str, passes: &str, must_fire: &[&str]) {
     let source = project("tests/it/rewrites/programs").join(name);
     let flags = ["-O2", "-g", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-o"];
     llvm_tool("clang").args(flags).arg(&raw).arg(source).succeed();
-    llvm_tool("opt").args([passes, "-slp-threshold=-20", "-S", "-o"]).arg(&input).arg(raw).succeed();
+    llvm_tool("opt")
+        .args([passes, "-slp-threshold=-20", "-S", "-o"])
+        .arg(&input)
+        .arg(raw)
+        .succeed();
     let expected = lli(&input).succeed();
     assert!(expected.lines().count() > 3);
     for rewrite in ["lcssa", "fold-phi", "sink-extracts"] {

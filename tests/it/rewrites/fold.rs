@@ -14,15 +14,21 @@ fn folds_reach_a_fixed_point_and_keep_names_and_flags() {
     assert_eq!(block(&text, "run", "other"), moved);
     let phi = "%result = phi i32 [ 8, %entry ], [ %result.fold, %other ]";
     assert_eq!(block(&text, "run", "join"), [phi, "ret i32 %result"]);
-    let shared = ["%one = phi i32 [ %x, %entry ], [ 7, %other ]", "call void @may_exit(i32 %one)", "ret i32 %one"];
+    let shared = [
+        "%one = phi i32 [ %x, %entry ], [ 7, %other ]",
+        "call void @may_exit(i32 %one)",
+        "ret i32 %one",
+    ];
     assert_eq!(block(&text, "siblings", "join"), shared);
     assert_eq!(block(&text, "guarded_division", "other"), ["br label %join"]);
 }
 
 #[test]
 fn a_long_run_of_arithmetic_takes_one_round() {
-    let mut text = "define i32 @f(i1 %c) {\na:\n br i1 %c, label %b, label %join\nb:\n br label %join\n\
-        join:\n %v0 = phi i32 [ 0, %a ], [ 1, %b ]\n".to_owned();
+    let mut text =
+        "define i32 @f(i1 %c) {\na:\n br i1 %c, label %b, label %join\nb:\n br label %join\n\
+        join:\n %v0 = phi i32 [ 0, %a ], [ 1, %b ]\n"
+            .to_owned();
     text.extend((0..2000).map(|step| format!(" %v{} = add i32 %v{step}, 2\n", step + 1)));
     let scratch = Scratch::new();
     let run = scratch.write("run.ll", text + " ret i32 %v2000\n}\n");
@@ -33,12 +39,19 @@ fn a_long_run_of_arithmetic_takes_one_round() {
 #[test]
 fn the_guard_keeps_an_operation_out_of_the_loop_that_the_old_guard_lets_it_into() {
     let case = project("tests/cases/fold_join_inside_loop.ll");
-    assert_eq!(block(&rewritten("fold-phi", &case), "carried", "done")[0], "%mixed = xor i32 %v, 3");
+    assert_eq!(
+        block(&rewritten("fold-phi", &case), "carried", "done")[0],
+        "%mixed = xor i32 %v, 3"
+    );
     let refusals = listed("fold-phi", &case, "refused");
     assert_eq!(refusals[1], "@carried: folding %mixed into %v would move it to %fetch: backedge");
 
     let scratch = Scratch::new();
-    let old_guard = scratch.edited_rules("fold.dl", "phi(Phi, From), reaches", "instruction(Op, From, _), reaches");
+    let old_guard = scratch.edited_rules(
+        "fold.dl",
+        "phi(Phi, From), reaches",
+        "instruction(Op, From, _), reaches",
+    );
     let text = loopdl().args(["apply", "fold-phi", "--rules"]).arg(old_guard).arg(case).succeed();
     assert_eq!(block(&text, "carried", "fetch")[1], "%mixed.fold = xor i32 %got, 3");
 }

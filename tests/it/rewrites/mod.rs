@@ -36,8 +36,12 @@ fn listed(rewrite: &str, input: &Path, verdict: &str) -> Vec<String> {
 /// The lines of one block, without their indentation.
 #[track_caller]
 fn block<'a>(module: &'a str, function: &str, label: &str) -> Vec<&'a str> {
-    let lines = module.lines().skip_while(|line| !(line.starts_with("define") && line.contains(&format!("@{function}("))));
-    let mut lines = lines.take_while(|&line| line != "}").skip_while(|line| !line.starts_with(&format!("{label}:")));
+    let lines = module.lines().skip_while(|line| {
+        !(line.starts_with("define") && line.contains(&format!("@{function}(")))
+    });
+    let mut lines = lines
+        .take_while(|&line| line != "}")
+        .skip_while(|line| !line.starts_with(&format!("{label}:")));
     assert!(lines.next().is_some(), "no block {label} in @{function}:\n{module}");
     lines.take_while(|line| !line.is_empty()).map(str::trim).collect()
 }
@@ -45,6 +49,9 @@ fn block<'a>(module: &'a str, function: &str, label: &str) -> Vec<&'a str> {
 /// How many phis LLVM's own pass finds missing.
 fn phis_that_llvm_adds(module: &str) -> usize {
     let scratch = Scratch::new();
-    let closed = llvm_tool("opt").args(["-passes=lcssa", "-S"]).arg(scratch.write("input.ll", module)).succeed();
+    let closed = llvm_tool("opt")
+        .args(["-passes=lcssa", "-S"])
+        .arg(scratch.write("input.ll", module))
+        .succeed();
     closed.matches(" = phi ").count() - module.matches(" = phi ").count()
 }

@@ -7,7 +7,9 @@ fn what_slp_leaves_in_an_inner_loop_moves_to_its_exit() {
     let mut slp = llvm_tool("opt");
     slp.args(["-passes=slp-vectorizer", "-S"]).arg(project("tests/cases/slp_extract_sites.ll"));
     let vectorized = slp.succeed();
-    let extracts = |text: &str, label| block(text, "pairs", label).join("\n").matches("extractelement").count();
+    let extracts = |text: &str, label| {
+        block(text, "pairs", label).join("\n").matches("extractelement").count()
+    };
     assert_eq!(extracts(&vectorized, "inner"), 1);
     let text = rewritten("sink-extracts", &scratch.write("vectorized.ll", vectorized));
     assert_eq!((extracts(&text, "inner"), extracts(&text, "outer.end")), (0, 1));
@@ -25,7 +27,9 @@ fn an_exit_that_runs_without_the_loop_gets_its_edge_split() {
     assert_eq!(block(&text, "shared_exit", "loop.to.done"), edge);
     let branch = "br i1 %again, label %loop, label %loop.to.done, !llvm.loop !1";
     assert_eq!(block(&text, "shared_exit", "loop")[2], branch);
-    assert!(block(&text, "shared_exit", "done")[1].contains("[ %again.lcssa, %loop.to.done ], !kept"));
+    assert!(
+        block(&text, "shared_exit", "done")[1].contains("[ %again.lcssa, %loop.to.done ], !kept")
+    );
     assert!(block(&text, "into_a_loop", "first.to.second")[1].starts_with("%x = extractelement"));
 }
 

@@ -1,5 +1,18 @@
 ; Edges keep successor order, whatever the terminator.
 
+define void @branches(i1 %c, i32 %n) {
+entry:
+  br i1 %c, label %yes, label %no
+yes:
+  switch i32 %n, label %no [ i32 4, label %no  i32 9, label %loop ]
+loop:
+  %i = phi i32 [ 0, %yes ], [ %n, %loop ]
+  br i1 %c, label %loop, label %no, !llvm.loop !0
+dead:
+  br i1 %c, label %dead, label %no
+no:
+  ret void
+}
 ; expect: edge(%entry, 0, %yes)
 ; expect: edge(%entry, 1, %no)
 ; expect: branch_condition(%entry, %c)
@@ -17,29 +30,10 @@
 ; expect: reaches(%dead, %no)
 ; expect-not: loop(%dead)
 ; expect-not: dominates(_, %dead)
-define void @branches(i1 %c, i32 %n) {
-entry:
-  br i1 %c, label %yes, label %no
-yes:
-  switch i32 %n, label %no [ i32 4, label %no  i32 9, label %loop ]
-loop:
-  %i = phi i32 [ 0, %yes ], [ %n, %loop ]
-  br i1 %c, label %loop, label %no, !llvm.loop !0
-dead:
-  br i1 %c, label %dead, label %no
-no:
-  ret void
-}
 
 declare void @may_throw()
 declare i32 @__CxxFrameHandler3(...)
 
-; expect: edge(%try, 1, %dispatch)
-; expect: edge(%dispatch, 0, %handler)
-; expect: in_loop(%handler, %try)
-; expect: operand(%pad, 1, %switch)
-; expect: type_kind(token, token)
-; expect: edge(%jump, 1, %try)
 define void @handlers() personality ptr @__CxxFrameHandler3 {
 entry:
   br label %try
@@ -55,6 +49,12 @@ jump:
 done:
   ret void
 }
+; expect: edge(%try, 1, %dispatch)
+; expect: edge(%dispatch, 0, %handler)
+; expect: in_loop(%handler, %try)
+; expect: operand(%pad, 1, %switch)
+; expect: type_kind(token, token)
+; expect: edge(%jump, 1, %try)
 
 !0 = distinct !{!0, !1, !2}
 !1 = !{!"llvm.loop.mustprogress"}
