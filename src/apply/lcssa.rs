@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Rewrite, Round};
 use crate::error::{Error, Result};
 use crate::facts::Cell;
-use crate::llvm::{Block, Inst, Value};
+use crate::llvm::{Inst, Place, Value};
 
 pub const REWRITE: Rewrite = Rewrite {
     name: "lcssa",
@@ -31,10 +31,11 @@ fn drive(round: &mut Round<'_, '_>) -> Result<()> {
 /// its value stands in for it.
 pub fn add_phis<'m>(round: &mut Round<'m, '_>, planned: &[[Cell; 2]]) -> Result<()> {
     let mut phis = FxHashMap::default();
-    // Each goes to the top of its block, so the last is made first.
-    for &[value, gate] in planned.iter().rev() {
+    let mut tops = FxHashMap::default();
+    for &[value, gate] in planned {
         let (block, original) = (round.block(gate)?, round.value(value)?);
-        phis.insert([value, gate], add_phi_for(round, original, block)?);
+        let place = *tops.entry(block).or_insert_with(|| block.top());
+        phis.insert([value, gate], add_phi_for(round, original, place)?);
     }
     for [value, gate, from, _, source] in round.rows("lcssa_input")? {
         if let Some(&phi) = phis.get(&[value, gate]) {
@@ -60,16 +61,14 @@ pub fn add_phis<'m>(round: &mut Round<'m, '_>, planned: &[[Cell; 2]]) -> Result<
     Ok(())
 }
 
-/// A phi for `value` at the top of a block, with no inputs yet.
+/// A phi that will pass `value` on, with no inputs yet.
 pub fn add_phi_for<'m>(
     round: &mut Round<'m, '_>,
     value: Value<'m>,
-    block: Block<'m>,
+    place: Place<'m>,
 ) -> Result<Inst<'m>> {
-    let phi = round.editor.add_phi(block.top(), value.ty(), &value.name_with(".lcssa"))?;
-    if let Some(definition) =
-        value.as_inst().filter(|inst| inst.block().map(Block::function) == Some(block.function()))
-    {
+    let phi = round.editor.add_phi(place, value.ty(), &value.name_with(".lcssa"))?;
+    if let Some(definition) = value.as_inst() {
         round.editor.copy_location(definition, phi);
     }
     Ok(phi)

@@ -156,7 +156,7 @@ impl<'m> Sinker<'m, '_, '_> {
         if let Some(&phi) = self.carriers.get(&(site.block, value)) {
             return Ok(phi);
         }
-        let phi = lcssa::add_phi_for(self.round, value, site.block)?;
+        let phi = lcssa::add_phi_for(self.round, value, site.block.top())?;
         for &from in &site.predecessors {
             self.round.editor.add_incoming(phi, value, from)?;
         }

@@ -36,8 +36,17 @@ fn each_refusal_names_its_cause() {
 fn a_thinlto_index_is_not_taken_for_an_empty_module() {
     let index = "^0 = module: (path: \"a.o\", hash: (0, 0, 0, 0, 0))\n";
     assert_refused(index, "ThinLTO");
-    assert_refused(assembled(index), "ThinLTO");
     let scratch = Scratch::new();
+    let (source, module) = (scratch.write("a.ll", "@g = global i32 0"), scratch.path("a.bc"));
+    llvm_tool("opt").arg("-module-summary").arg(source).arg("-o").arg(&module).succeed();
+    let index = scratch.path("index.bc");
+    llvm_tool("llvm-lto")
+        .arg("-thinlto-action=thinlink")
+        .arg(module)
+        .arg("-o")
+        .arg(&index)
+        .succeed();
+    assert_refused(std::fs::read(index).unwrap(), "ThinLTO");
     assert!(rows(scratch.write("nothing.bc", assembled("; nothing\n")), "loop").is_empty());
 }
 

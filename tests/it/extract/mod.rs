@@ -53,7 +53,7 @@ define i32 @"a:%b"(i32, %0 %"1") personality ptr @personality !dbg !3 {
   switch i32 %2, label %"b#0" [ i32 1, label %b ]
 b:
   store %0 zeroinitializer, ptr @0
-  %3 = invoke i32 @"a:%b"(i32 0, %0 %"1") to label %"b#0" unwind label %4
+  %3 = invoke i32 @"a:%b"(i32 0, %0 %"1") to label %"b#0" unwind label %4, !dbg !4
 "b#0":
   call void asm "nop; x, !y", ""()
   ret i32 0
@@ -106,7 +106,7 @@ fn instructions_are_named_and_printed_as_llvm_does() {
 
 #[test]
 fn no_name_holds_a_control_character_or_an_address() {
-    assert_eq!(dumped("location"), [r"%2 | /src/new\0Aline.c | 7 | 3"]);
+    assert_eq!(dumped("location")[0], r"%2 | /src/new\0Aline.c | 7 | 3");
     assert_eq!(dumped("load")[1], r#"%"line\0Aend\\\22\FF" | @"tab\09here""#);
     assert_eq!(dumped("store"), [r#"%b#0 | @0 | %"type 0" zeroinitializer"#]);
 }

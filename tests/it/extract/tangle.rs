@@ -94,7 +94,10 @@ impl Tangle {
             writeln!(out, "b{b}:").unwrap();
             let mut inputs = Vec::new();
             for from in blocks.clone() {
-                let value = if rng.bool() { pick(rng, &[]) } else { pick(rng, &dominators[from]) };
+                // LLVM's `lcssa` wants a phi even for an input that never arrives, so those are
+                // constants. All blocks dominate one that is unreachable.
+                let is_constant = rng.bool() || dominators[from].len() == blocks.len();
+                let value = pick(rng, if is_constant { &[] } else { &dominators[from] });
                 let parallel = self.successors[from].iter().filter(|&&to| to == b);
                 inputs.extend(parallel.map(|_| format!("[ {value}, %b{from} ]")));
             }

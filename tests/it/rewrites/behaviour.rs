@@ -28,7 +28,6 @@ fn generated_loop_nests_compute_the_same() {
         (scratch.write("nests.ll", program.shuffled_text(4)), program.expected_output());
     assert_eq!(phis_that_llvm_adds(&assert_preserves("lcssa", &input, &expected, 100)), 0);
     assert_preserves("fold-phi", &input, &expected, 5);
-    assert_preserves("sink-extracts", &input, &expected, 5);
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn an_impossible_plan_is_an_error_that_leaves_the_file_whole() {
     let plans = [
         ("lcssa", "lcssa_phi(Inst, Block) :- terminator(Block, Inst)."),
         ("lcssa", "lcssa_phi(Value, Block) :- call(Value, _), block(Block, _)."),
-        ("lcssa", "lcssa_phi(Callee, Block) :- call(_, Callee), entry(Block, _)."),
+        ("lcssa", "lcssa_phi(Callee, Block) :- call(_, Callee), loop(Block)."),
         (
             "lcssa",
             "lcssa_use(User, 99, Value, Gate) :- lcssa_phi(Value, Gate), needs_lcssa(Value, _, User).",

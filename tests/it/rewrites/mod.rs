@@ -16,7 +16,7 @@ fn input(name: &str) -> PathBuf {
 
 /// The rewritten text, which LLVM accepts and which a second run leaves as it is.
 #[track_caller]
-fn rewritten(rewrite: &str, input: &Path) -> String {
+pub fn rewritten(rewrite: &str, input: &Path) -> String {
     let scratch = Scratch::new();
     let text = loopdl().args(["apply", rewrite]).arg(input).succeed();
     let output = scratch.write("output.ll", &text);
@@ -27,7 +27,7 @@ fn rewritten(rewrite: &str, input: &Path) -> String {
 
 /// What a dry run says after `edit` or `refused`.
 #[track_caller]
-fn listed(rewrite: &str, input: &Path, verdict: &str) -> Vec<String> {
+pub fn listed(rewrite: &str, input: &Path, verdict: &str) -> Vec<String> {
     let listing = loopdl().args(["apply", rewrite, "--dry-run"]).arg(input).succeed();
     let prefix = format!("{rewrite} {verdict} ");
     listing.lines().filter_map(|line| line.strip_prefix(&prefix)).map(String::from).collect()
@@ -35,7 +35,7 @@ fn listed(rewrite: &str, input: &Path, verdict: &str) -> Vec<String> {
 
 /// The lines of one block, without their indentation.
 #[track_caller]
-fn block<'a>(module: &'a str, function: &str, label: &str) -> Vec<&'a str> {
+pub fn block<'a>(module: &'a str, function: &str, label: &str) -> Vec<&'a str> {
     let lines = module.lines().skip_while(|line| {
         !(line.starts_with("define") && line.contains(&format!("@{function}(")))
     });
@@ -47,7 +47,7 @@ fn block<'a>(module: &'a str, function: &str, label: &str) -> Vec<&'a str> {
 }
 
 /// How many phis LLVM's own pass finds missing.
-fn phis_that_llvm_adds(module: &str) -> usize {
+pub fn phis_that_llvm_adds(module: &str) -> usize {
     let scratch = Scratch::new();
     let closed = llvm_tool("opt")
         .args(["-passes=lcssa", "-S"])

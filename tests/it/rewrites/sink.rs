@@ -21,11 +21,11 @@ fn an_exit_that_runs_without_the_loop_gets_its_edge_split() {
     let edge = [
         "%v.lcssa = phi <2 x i32> [ %v, %loop ]",
         "%again.lcssa = phi i1 [ %again, %loop ]",
-        "%x = extractelement <2 x i32> %v.lcssa, i32 1, !kept !2",
+        "%x = extractelement <2 x i32> %v.lcssa, i32 1, !kept !1",
         "br label %done",
     ];
     assert_eq!(block(&text, "shared_exit", "loop.to.done"), edge);
-    let branch = "br i1 %again, label %loop, label %loop.to.done, !llvm.loop !1";
+    let branch = "br i1 %again, label %loop, label %loop.to.done, !llvm.loop !2";
     assert_eq!(block(&text, "shared_exit", "loop")[2], branch);
     assert!(
         block(&text, "shared_exit", "done")[1].contains("[ %again.lcssa, %loop.to.done ], !kept")

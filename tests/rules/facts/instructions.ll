@@ -8,12 +8,12 @@ define void @unnamed(i32 %0, i32 %a, ptr noalias %p) mustprogress {
 }
 ; expect: instruction(%2, %1, 0)
 ; expect: instruction(%1#2, %1, 2)
-; expect: argument(%0, unnamed, 0)
+; expect: argument(%0, @unnamed, 0)
 ; expect: binary(%"odd\09name", sub, %2, %a)
 ; expect: store(%1#2, %p, %"odd\09name")
 ; expect: argument_attribute(%p, noalias)
 ; expect-not: argument_attribute(%a, _)
-; expect: function_attribute(unnamed, mustprogress)
+; expect: function_attribute(@unnamed, mustprogress)
 
 define void @flags(i32 %a, double %x, ptr %p) {
   %sum = add nsw i32 %a, 1
@@ -62,7 +62,7 @@ define void @calls(<4 x i32> %v) {
   %fresh = call ptr @allocate()
   ret void
 }
-; expect: call(%any, anything)
+; expect: call(%any, @anything)
 ; expect: effect(%any, write)
 ; expect: effect(%any, unwind)
 ; expect: effect(%any, diverge)
