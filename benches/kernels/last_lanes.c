@@ -2,7 +2,7 @@
 // iteration the three lanes that only the code after that loop needs.
 int printf(const char *, ...);
 
-enum { WIDTH = 256, ROWS = 4000000 };
+enum { WIDTH = 256, ROWS = 2000000 };
 
 __attribute__((noinline)) unsigned last_lanes(const unsigned *restrict in, unsigned *restrict out,
                                               int rows, int width) {
