@@ -7,6 +7,7 @@
 //! [`REWRITES`]. A driver judges nothing: it reads rows from the [`Round`] and calls the
 //! primitives of [`crate::llvm::Editor`].
 
+mod claims;
 mod fold;
 mod lcssa;
 mod round;
@@ -28,7 +29,7 @@ use crate::lang::Program;
 use crate::llvm::{Function, Module};
 
 /// Every rewrite, in the order in which the help lists them.
-pub const REWRITES: &[&Rewrite] = &[&lcssa::REWRITE, &fold::REWRITE, &sink::REWRITE];
+pub const REWRITES: &[&Rewrite] = &[&lcssa::REWRITE, &fold::REWRITE, &sink::REWRITE, &claims::REWRITE];
 
 pub const DEFAULT_MAX_ROUNDS: usize = 1000;
 

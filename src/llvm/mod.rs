@@ -8,6 +8,7 @@
 
 mod attributes;
 mod edit;
+mod emit;
 mod function;
 mod inst;
 mod load;
@@ -24,6 +25,7 @@ use inkwell::llvm_sys as sys;
 
 pub use attributes::{Attribute, EffectReader};
 pub use edit::{Editor, Place};
+pub use emit::Emitter;
 pub use function::{Block, Function};
 pub use inst::{FLAGS, Inst, Location};
 pub use module::Module;
