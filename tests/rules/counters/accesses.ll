@@ -1,0 +1,266 @@
+; Values that follow a counter, and the accesses through them.
+
+; if (x > 0) out[k++] = x
+define void @compress(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  br i1 %keep, label %take, label %latch
+take:
+  %index = sext i32 %k to i64
+  %to = getelementptr i32, ptr %out, i64 %index
+  store i32 %x, ptr %to
+  %mixed = add i32 %k, %x
+  %k.up = add nsw i32 %k, 1
+  br label %latch
+latch:
+  %k.next = phi i32 [ %k, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect: monotonic_value(%k, %k, {0,+,1}<%loop>)
+; expect: monotonic_value(%index, %k, {0,+,1}<%loop>)
+; expect: monotonic_value(%to, %k, {%out,+,4}<%loop>)
+; expect-not: monotonic_value(%mixed, _, _)
+; expect: compress_store(%take#2, %k)
+; expect-not: expand_load(_, _)
+
+; if (x > 0) y = *p++
+define void @expand(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi ptr [ %out, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  br i1 %keep, label %take, label %latch
+take:
+  %y = load double, ptr %k
+  %k.up = getelementptr i8, ptr %k, i64 8
+  br label %latch
+latch:
+  %k.next = phi ptr [ %k, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect: expand_load(%y, %k)
+
+; An index that may wrap does not move by a stride.
+define void @index_wraps(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  br i1 %keep, label %take, label %latch
+take:
+  %index = sext i32 %k to i64
+  %to = getelementptr i32, ptr %out, i64 %index
+  store i32 %x, ptr %to
+  %k.up = add i32 %k, 1
+  br label %latch
+latch:
+  %k.next = phi i32 [ %k, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect-not: monotonic_value(%index, %k, {0,+,1}<%loop>)
+; expect-not: compress_store(_, _)
+
+; The stride is not the element's.
+define void @leaves_gaps(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  br i1 %keep, label %take, label %latch
+take:
+  %index = sext i32 %k to i64
+  %to = getelementptr i32, ptr %out, i64 %index
+  store i32 %x, ptr %to
+  %k.up = add nsw i32 %k, 2
+  br label %latch
+latch:
+  %k.next = phi i32 [ %k, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect: monotonic_value(%to, %k, {%out,+,8}<%loop>)
+; expect-not: compress_store(_, _)
+
+; The store runs in iterations that do not advance.
+define void @stores_always(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  %index = sext i32 %k to i64
+  %to = getelementptr i32, ptr %out, i64 %index
+  store i32 %x, ptr %to
+  br i1 %keep, label %take, label %latch
+take:
+  %k.up = add nsw i32 %k, 1
+  br label %latch
+latch:
+  %k.next = phi i32 [ %k, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect-not: compress_store(_, _)
+
+; A volatile store cannot be packed.
+define void @volatile(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  br i1 %keep, label %take, label %latch
+take:
+  %index = sext i32 %k to i64
+  %to = getelementptr i32, ptr %out, i64 %index
+  store volatile i32 %x, ptr %to
+  %k.up = add nsw i32 %k, 1
+  br label %latch
+latch:
+  %k.next = phi i32 [ %k, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect-not: compress_store(_, _)
+
+; A branch lies between the store and the step. The second store is skipped at times.
+define void @stores_earlier(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  br i1 %keep, label %take, label %latch
+take:
+  %index = sext i32 %k to i64
+  %to = getelementptr i32, ptr %out, i64 %index
+  store i32 %x, ptr %to
+  %big = icmp sgt i32 %x, 99
+  br i1 %big, label %clamp, label %step
+clamp:
+  store i32 99, ptr %to
+  br label %step
+step:
+  %k.up = add nsw i32 %k, 1
+  br label %latch
+latch:
+  %k.next = phi i32 [ %k, %loop ], [ %k.up, %step ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect: compress_store(%take#2, %k)
+; expect-not: compress_store(%clamp#0, _)
+
+; The branch and the amount share a condition.
+define void @same_condition(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  %index = sext i32 %k to i64
+  %to = getelementptr i32, ptr %out, i64 %index
+  br i1 %keep, label %take, label %skip
+take:
+  store i32 %x, ptr %to
+  br label %join
+skip:
+  store i32 0, ptr %to
+  br label %join
+join:
+  %one = zext i1 %keep to i32
+  %k.next = add nsw i32 %k, %one
+  br label %latch
+latch:
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect: compress_store(%take#0, %k)
+; expect-not: compress_store(%skip#0, _)
+
+; The step's flags say nothing of an ordinary counter with the same start and step.
+define void @twin(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i8 [ 120, %entry ], [ %k.next, %latch ]
+  %plain = phi i8 [ 120, %entry ], [ %plain.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  %wide = sext i8 %plain to i64
+  %plain.next = add i8 %plain, 1
+  br i1 %keep, label %take, label %latch
+take:
+  %index = sext i8 %k to i64
+  %k.up = add nsw i8 %k, 1
+  br label %latch
+latch:
+  %k.next = phi i8 [ %k, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect: monotonic_value(%index, %k, {120,+,1}<%loop>)
+; expect-not: addrec_nowrap(%plain, nsw)
+; expect-not: evolution(%wide, _, {120,+,1}<%loop>)
