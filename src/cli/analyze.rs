@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use super::options::{EngineOptions, INPUTS, RuleOptions, relations_named, relations_where};
 use super::results::{ResultsTask, View};
 use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::html;
 use crate::report::model::ModuleReport;
 
 /// Report on every loop, or write the results as tables
@@ -14,6 +15,7 @@ use crate::report::model::ModuleReport;
 #[command(after_help = "Examples:
   loopdl analyze kernel.c
   loopdl analyze unoptimised.ll --passes mem2reg --function main
+  loopdl analyze kernel.c --format html > loops.html
   loopdl analyze build/ --out tables --relations addrec,backedge_count")]
 pub struct Args {
     #[arg(value_name = "INPUT", required = true, help = INPUTS)]
@@ -41,6 +43,10 @@ enum Format {
     Text,
     /// The rows of each relation, by module
     Json,
+    /// The control-flow graph of each loop nest, for Graphviz
+    Dot,
+    /// One self-contained page that draws each loop beside its IR and source
+    Html,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -54,11 +60,21 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None | Some(Format::Text) if args.relations.is_empty() => Some(View::Report),
         None | Some(Format::Text) => Some(View::Listing),
         Some(Format::Json) => Some(View::Json),
+        Some(Format::Dot | Format::Html) if !args.relations.is_empty() && args.out.is_none() => {
+            return Err(Error::usage(
+                "a picture cannot show --relations; add --out DIR to write them as tables",
+            ));
+        }
+        Some(Format::Dot) => Some(View::Dot),
+        Some(Format::Html) => Some(View::Html),
     };
     let mut wanted = shown.clone();
-    if view == Some(View::Report) {
-        wanted.extend(ModuleReport::relations(&program));
-    }
+    wanted.extend(match view {
+        Some(View::Report) => ModuleReport::relations(&program),
+        Some(View::Dot) => html::graph_relations(&program),
+        Some(View::Html) => html::page_relations(&program),
+        None | Some(View::Listing | View::Json) => Vec::new(),
+    });
     let batch = Batch::discover(&args.inputs, &args.batch, args.out.as_deref());
     let task = ResultsTask {
         analysis: Analysis { program, wanted, settings: args.engine.settings() },

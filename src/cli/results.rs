@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::batch::{Analysis, Batch, Job, OwnFacts, Profile, Task};
 use crate::dump::RowWriter;
 use crate::error::Result;
+use crate::html::{self, Page, Sheets, dot};
 use crate::lang::{Relation, RelationId};
 use crate::output::files::{cannot_write, write_whole};
 use crate::output::terminal;
@@ -22,6 +23,8 @@ pub enum View {
     Report,
     Listing,
     Json,
+    Dot,
+    Html,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +47,7 @@ pub struct ResultsTask {
 #[derive(Serialize, Deserialize)]
 pub struct ModuleOutput {
     view: String,
+    sheets: Option<Sheets>,
     tables: Vec<String>,
     souffle_tables: Vec<String>,
     counts: Vec<usize>,
@@ -57,7 +61,10 @@ impl Task for ResultsTask {
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<ModuleOutput>> {
         let mut analyzer = self.analysis.clone().start()?;
         Ok(move |job: &Job<'_>| {
-            let facts = self.own_facts.load(job, &analyzer)?;
+            let facts = match self.view {
+                Some(View::Dot | View::Html) => html::facts(job, &analyzer, &self.shown)?,
+                _ => self.own_facts.load(job, &analyzer)?,
+            };
             let database = analyzer.evaluate(facts)?;
             let profile = Profile::take(&mut analyzer, self.analysis.settings.profile);
             let results = Results { program: analyzer.program(), database: &database };
@@ -66,7 +73,8 @@ impl Task for ResultsTask {
                 shown.map(|&relation| rows(results, relation)).collect()
             };
             Ok(ModuleOutput {
-                view: self.render(&job.input.name, results),
+                view: self.render(job, results),
+                sheets: (self.view == Some(View::Html)).then(|| Sheets::of(results)),
                 tables: each_table(&self.tables, tables::module_rows),
                 souffle_tables: each_table(&self.souffle_tables, souffle_rows),
                 counts: self
@@ -91,6 +99,10 @@ impl ResultsTask {
         let mut profile = Profile::default();
         let mut modules = 0;
         let is_json = self.view == Some(View::Json);
+        let mut page = Page::default();
+        if self.view == Some(View::Dot) {
+            terminal::print(dot::OPENING)?;
+        }
         let summary = batch.run(self, |input, output| {
             if is_json {
                 terminal::print(if modules == 0 {
@@ -101,6 +113,9 @@ impl ResultsTask {
             }
             if !output.view.is_empty() {
                 terminal::print(&output.view)?;
+            }
+            if let Some(sheets) = output.sheets {
+                page.add(&input.name, sheets);
             }
             if let Some(tables) = &mut tables {
                 tables.append(&input.name, &output.tables)?;
@@ -119,6 +134,13 @@ impl ResultsTask {
                 &[if modules == 0 { json::OPENING } else { "" }, json::CLOSING].concat(),
             )?;
         }
+        match self.view {
+            Some(View::Dot) => terminal::print(dot::CLOSING)?,
+            Some(View::Html) => {
+                terminal::print_bytes(page.finish(batch.selected().len()).as_bytes())?;
+            }
+            _ => {}
+        }
         for (&relation, count) in self.counted.iter().zip(counts).filter(|_| modules > 0) {
             let line = format!("{}\t{count}\n", program.relations[relation].name);
             if is_json { terminal::eprint(&line) } else { terminal::print(&line)? }
@@ -127,9 +149,11 @@ impl ResultsTask {
         Ok(summary.finish())
     }
 
-    fn render(&self, module: &str, results: Results<'_>) -> String {
+    fn render(&self, job: &Job<'_>, results: Results<'_>) -> String {
+        let module = &job.input.name;
         match self.view {
-            None => String::new(),
+            None | Some(View::Html) => String::new(),
+            Some(View::Dot) => dot::module(job.index, module, results),
             Some(View::Report) => text::module(module, &ModuleReport::gather(results)),
             Some(View::Listing) => listing::module(module, results, &self.shown, self.skip_empty),
             Some(View::Json) => json::module(module, results, &self.shown),

@@ -6,7 +6,7 @@ pub mod json;
 pub mod listing;
 pub mod model;
 mod rows;
-mod source;
+pub mod source;
 pub mod tables;
 pub mod text;
 

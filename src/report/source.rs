@@ -24,12 +24,24 @@ pub fn short_path(file: &str) -> &str {
 impl SourceFiles {
     /// A line, counted from 1, trimmed and printable. `None` if the file is not at hand.
     pub fn line(&mut self, file: &str, line: usize) -> Option<String> {
+        Some(shown(&self.raw_line(file, line)?.trim().replace('\t', " ")))
+    }
+
+    /// [`Self::line`], with its indentation.
+    pub fn indented_line(&mut self, file: &str, line: usize) -> Option<String> {
+        Some(shown(&self.raw_line(file, line)?.trim_end().replace('\t', "    ")))
+    }
+
+    fn raw_line(&mut self, file: &str, line: usize) -> Option<&String> {
         if !self.0.contains_key(file) {
             self.0.insert(file.to_owned(), lines_of(file).unwrap_or_default());
         }
-        let text = self.0[file].get(line.checked_sub(1)?)?.trim().replace('\t', " ");
-        Some(printable(&text.chars().take(LONGEST_LINE).collect::<String>()).into_owned())
+        self.0[file].get(line.checked_sub(1)?)
     }
+}
+
+fn shown(line: &str) -> String {
+    printable(&line.chars().take(LONGEST_LINE).collect::<String>()).into_owned()
 }
 
 fn lines_of(file: &str) -> Option<Vec<String>> {
