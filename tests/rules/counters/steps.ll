@@ -104,7 +104,8 @@ latch:
 done:
   ret void
 }
-; expect: monotonic_step(%k, %k.up, 2)
+; expect: monotonic_step(%k, %sum, 2)
+; expect: monotonic_edge(%k, %take, %latch)
 ; expect-not: monotonic_direction(%k, _, _)
 
 ; A select is a link.
@@ -283,6 +284,76 @@ done:
 ; expect: monotonic_direction(%k, up, unsigned)
 ; expect-not: monotonic(%k.in, _, _)
 ; expect-not: monotonic_value(_, %k, _)
+
+; if (p) p++, where null stands for p.
+define void @disguised(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi ptr [ %out, %entry ], [ %k.next, %latch ]
+  %some = icmp ne ptr %k, null
+  br i1 %some, label %take, label %latch
+take:
+  %k.up = getelementptr i8, ptr %k, i64 1
+  br label %latch
+latch:
+  %k.next = phi ptr [ null, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect: monotonic_edge(%k, %take, %latch)
+
+; On the other edge, null is a fresh start.
+define void @not_disguised(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi ptr [ %out, %entry ], [ %k.next, %latch ]
+  %some = icmp eq ptr %k, null
+  br i1 %some, label %take, label %latch
+take:
+  %k.up = getelementptr i8, ptr %k, i64 1
+  br label %latch
+latch:
+  %k.next = phi ptr [ null, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect-not: monotonic(%k, _, _)
+
+; A conversion that loses bits is no link.
+define void @narrowed(ptr %in, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %keep = icmp sgt i32 %x, 0
+  br i1 %keep, label %take, label %latch
+take:
+  %byte = trunc i32 %k to i8
+  %sum = add i8 %byte, 2
+  %k.up = sext i8 %sum to i32
+  br label %latch
+latch:
+  %k.next = phi i32 [ %k, %loop ], [ %k.up, %take ]
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect-not: monotonic(%k, _, _)
 
 ; An amount that varies makes a sum.
 define void @varying_amount(ptr %in, ptr %out, i64 %n) {
