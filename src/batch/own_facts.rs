@@ -13,7 +13,7 @@ use crate::facts::Facts;
 use crate::input::Input;
 use crate::lang::{Column, Kind, Program, Relation};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum OwnFacts {
     /// From each input, as the library's are.
     FromInput,

@@ -13,6 +13,7 @@ mod results;
 mod rules;
 mod run;
 mod test;
+mod watch;
 mod worker;
 
 use std::process::ExitCode;

@@ -6,6 +6,7 @@ use crate::analysis::{Engine, Settings};
 use crate::error::{Error, Result};
 use crate::lang::{Program, Relation, RelationId};
 use crate::library;
+use crate::workbench::pattern::find_relation;
 
 /// The help for `INPUT...`.
 pub const INPUTS: &str = "IR text or bitcode, objects, archives, C and C++ sources, \
@@ -49,7 +50,7 @@ impl EngineOptions {
 pub fn relations_named(program: &Program, names: &[String]) -> Result<Vec<RelationId>> {
     let mut relations = Vec::new();
     for name in names.iter().map(|name| name.trim()) {
-        let relation = program.relation(name).ok_or_else(|| unknown_relation(program, name))?;
+        let relation = find_relation(program, name).map_err(Error::usage)?;
         if !relations.contains(&relation) {
             relations.push(relation);
         }
@@ -60,13 +61,4 @@ pub fn relations_named(program: &Program, names: &[String]) -> Result<Vec<Relati
 /// The relations that pass a test, such as being marked `.output`.
 pub fn relations_where(program: &Program, test: impl Fn(&Relation) -> bool) -> Vec<RelationId> {
     (0..program.relations.len()).filter(|&id| test(&program.relations[id])).collect()
-}
-
-fn unknown_relation(program: &Program, name: &str) -> Error {
-    let distance = |known: &&Relation| strsim::damerau_levenshtein(name, &known.name);
-    let nearest = program.relations.iter().min_by_key(distance).filter(|it| distance(it) <= 2);
-    Error::usage(match nearest {
-        Some(nearest) => format!("no relation `{name}`; did you mean `{}`?", nearest.name),
-        None => format!("no relation `{name}`; `loopdl rules list` shows them"),
-    })
 }

@@ -6,10 +6,13 @@ use std::process::ExitCode;
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::Analyzer;
 use crate::batch::{Analysis, Batch, Job, OwnFacts, Profile, Task};
 use crate::dump::RowWriter;
 use crate::error::Result;
+use crate::facts::Facts;
 use crate::html::{self, Page, Sheets, dot};
+use crate::input::Input;
 use crate::lang::{Relation, RelationId};
 use crate::output::files::{cannot_write, write_whole};
 use crate::output::terminal;
@@ -65,35 +68,50 @@ impl Task for ResultsTask {
                 Some(View::Dot | View::Html) => html::facts(job, &analyzer, &self.shown)?,
                 _ => self.own_facts.load(job, &analyzer)?,
             };
-            let database = analyzer.evaluate(facts)?;
-            let profile = Profile::take(&mut analyzer, self.analysis.settings.profile);
-            let results = Results { program: analyzer.program(), database: &database };
-            let each_table = |folder: &Option<_>, rows: fn(Results<'_>, RelationId) -> String| {
-                let shown = self.shown.iter().filter(|_| folder.is_some());
-                shown.map(|&relation| rows(results, relation)).collect()
-            };
-            Ok(ModuleOutput {
-                view: self.render(job, results),
-                sheets: (self.view == Some(View::Html)).then(|| Sheets::of(results)),
-                tables: each_table(&self.tables, tables::module_rows),
-                souffle_tables: each_table(&self.souffle_tables, souffle_rows),
-                counts: self
-                    .counted
-                    .iter()
-                    .map(|&relation| database.rows(relation).len())
-                    .collect(),
-                profile,
-            })
+            self.evaluate(&mut analyzer, job.index, &job.input.name, facts)
         })
     }
 }
 
 impl ResultsTask {
+    pub fn evaluate(
+        &self,
+        analyzer: &mut Analyzer,
+        index: usize,
+        module: &str,
+        facts: Facts,
+    ) -> Result<ModuleOutput> {
+        let database = analyzer.evaluate(facts)?;
+        let profile = Profile::take(analyzer, self.analysis.settings.profile);
+        let results = Results { program: analyzer.program(), database: &database };
+        let each_table = |folder: &Option<_>, rows: fn(Results<'_>, RelationId) -> String| {
+            let shown = self.shown.iter().filter(|_| folder.is_some());
+            shown.map(|&relation| rows(results, relation)).collect()
+        };
+        Ok(ModuleOutput {
+            view: self.render(index, module, results),
+            sheets: (self.view == Some(View::Html)).then(|| Sheets::of(results)),
+            tables: each_table(&self.tables, tables::module_rows),
+            souffle_tables: each_table(&self.souffle_tables, souffle_rows),
+            counts: self.counted.iter().map(|&relation| database.rows(relation).len()).collect(),
+            profile,
+        })
+    }
+
     /// Runs the batch, and writes all that the task asks for.
     pub fn run(&self, batch: &Batch<'_>) -> Result<ExitCode> {
+        Ok(self.present(batch.is_void(), |accept| batch.run(self, accept))?.finish())
+    }
+
+    /// Writes the outputs that `produce` hands over. Where there is no module, earlier tables stay.
+    pub fn present<T>(
+        &self,
+        is_void: bool,
+        produce: impl FnOnce(&mut dyn FnMut(&Input, ModuleOutput) -> Result<()>) -> Result<T>,
+    ) -> Result<T> {
         let program = &self.analysis.program;
         let shown = || self.shown.iter().map(|&id| &program.relations[id]);
-        let folder = self.tables.as_ref().filter(|_| !batch.is_void());
+        let folder = self.tables.as_ref().filter(|_| !is_void);
         let mut tables = folder.map(|it| Tables::create(Path::new(it), shown())).transpose()?;
         let mut counts = vec![0; self.counted.len()];
         let mut profile = Profile::default();
@@ -103,7 +121,7 @@ impl ResultsTask {
         if self.view == Some(View::Dot) {
             terminal::print(dot::OPENING)?;
         }
-        let summary = batch.run(self, |input, output| {
+        let summary = produce(&mut |input, output| {
             if is_json {
                 terminal::print(if modules == 0 {
                     json::OPENING
@@ -146,14 +164,13 @@ impl ResultsTask {
             if is_json { terminal::eprint(&line) } else { terminal::print(&line)? }
         }
         profile.print(program);
-        Ok(summary.finish())
+        Ok(summary)
     }
 
-    fn render(&self, job: &Job<'_>, results: Results<'_>) -> String {
-        let module = &job.input.name;
+    fn render(&self, index: usize, module: &str, results: Results<'_>) -> String {
         match self.view {
             None | Some(View::Html) => String::new(),
-            Some(View::Dot) => dot::module(job.index, module, results),
+            Some(View::Dot) => dot::module(index, module, results),
             Some(View::Report) => text::module(module, &ModuleReport::gather(results)),
             Some(View::Listing) => listing::module(module, results, &self.shown, self.skip_empty),
             Some(View::Json) => json::module(module, results, &self.shown),

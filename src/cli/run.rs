@@ -5,9 +5,12 @@ use std::process::ExitCode;
 
 use super::options::{EngineOptions, INPUTS, RuleOptions, relations_named, relations_where};
 use super::results::{ResultsTask, View};
+use super::watch::watch;
 use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts};
 use crate::error::{Error, Result};
 use crate::input::Input;
+use crate::lang::Program;
+use crate::library::RuleFiles;
 
 /// Run a Datalog program of your own, which sees all the library's relations
 #[derive(clap::Args)]
@@ -34,6 +37,9 @@ pub struct Args {
     /// The relations to show [default: those marked `.output`]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     relations: Vec<String>,
+    /// Keep the facts in memory, and answer again whenever a rule file is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
@@ -43,13 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let program = args.rules.load(Some(&args.program))?;
-    let shown = match &args.relations[..] {
-        [] => relations_where(&program, |relation| relation.is_output),
-        names => relations_named(&program, names)?,
-    };
-    let counted = relations_where(&program, |relation| relation.prints_size);
-    let (batch, own_facts) = match (&args.inputs[..], args.fact_dir) {
+    let (batch, own_facts) = match (&args.inputs[..], args.fact_dir.clone()) {
         ([], folder) => {
             let facts = Input::dump(folder.as_deref().unwrap_or(Path::new(".")));
             (Batch::of(facts, &args.batch), OwnFacts::Only)
@@ -59,22 +59,40 @@ pub fn run(args: Args) -> Result<ExitCode> {
             folder.map_or(OwnFacts::FromInput, |folder| OwnFacts::Beside(folder.into())),
         ),
     };
+    let read = || RuleFiles::read(args.rules.rules.as_deref(), Some(&args.program));
+    let task_for = |program| task(&args, program, &batch, own_facts.clone());
+    if args.watch {
+        return watch(&batch, args.batch.jobs, read, task_for);
+    }
+    task_for(read()?.load(None)?)?.run(&batch)
+}
+
+fn task(
+    args: &Args,
+    program: Program,
+    batch: &Batch<'_>,
+    own_facts: OwnFacts,
+) -> Result<ResultsTask> {
+    let shown = match &args.relations[..] {
+        [] => relations_where(&program, |relation| relation.is_output),
+        names => relations_named(&program, names)?,
+    };
+    let counted = relations_where(&program, |relation| relation.prints_size);
     own_facts.check(&program, batch.inputs())?;
-    let souffle_tables = args.output_dir.filter(|folder| folder != "-");
+    let souffle_tables = args.output_dir.clone().filter(|folder| folder != "-");
     let skip_empty = batch.inputs().len() > 1;
     if souffle_tables.is_some() && batch.inputs().len() > 1 {
         return Err(Error::usage("-D takes the results of one module; use --out for a batch"));
     }
     let wanted = [&shown[..], &counted].concat();
-    let task = ResultsTask {
+    Ok(ResultsTask {
         analysis: Analysis { program, wanted, settings: args.engine.settings() },
         shown,
         counted,
         own_facts,
         view: (args.out.is_none() && souffle_tables.is_none()).then_some(View::Listing),
-        tables: args.out.map(PathBuf::into_os_string),
+        tables: args.out.clone().map(PathBuf::into_os_string),
         souffle_tables: souffle_tables.map(PathBuf::into_os_string),
         skip_empty,
-    };
-    task.run(&batch)
+    })
 }

@@ -13,6 +13,7 @@ const TASKS: &[(&str, Serve)] = &[
     task::<super::facts::DumpTask>(),
     task::<workbench::diff::DiffTask>(),
     task::<workbench::explain::ExplainTask>(),
+    task::<workbench::resident::FactsTask>(),
     task::<workbench::query::QueryTask>(),
     task::<workbench::testing::TestTask>(),
 ];

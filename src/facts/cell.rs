@@ -1,5 +1,7 @@
 //! The 32-bit word that every column holds.
 
+use serde::{Deserialize, Serialize};
+
 const TEXT: u32 = 0x4000_0000;
 const EXPR: u32 = 0x6000_0000;
 const WIDE_NUMBER: u32 = 0x7000_0000;
@@ -8,7 +10,9 @@ const SMALL_NUMBER: u32 = 0x8000_0000;
 const ZERO: u32 = 0xC000_0000;
 
 /// One column of one row. Two cells of a module are equal just when their contents are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Cell(u32);
 
 /// What a [`Cell`] stands for. The indices point into [`super::Symbols`], except an

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{Cell, Content};
 
@@ -21,7 +22,7 @@ pub enum Name<'a> {
 }
 
 /// A [`Name`] whose text lies in [`Symbols::names`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum StoredName {
     Printed { start: u32, end: u32 },
     Numbered(u32),
@@ -29,18 +30,19 @@ enum StoredName {
     Typed { start: u32, value: u32, end: u32 },
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Entity {
     function: Option<Cell>,
     name: StoredName,
 }
 
 /// Interns what does not fit in a [`Cell`].
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Symbols {
     entities: Vec<Entity>,
     names: String,
     /// Built only when a rule or a user names an entity in text.
+    #[serde(skip)]
     by_qualified_name: OnceCell<FxHashMap<String, Cell>>,
     texts: Vec<Arc<str>>,
     text_cells: FxHashMap<Arc<str>, Cell>,

@@ -1,9 +1,11 @@
 //! Rows of cells, as a flat vector.
 
+use serde::{Deserialize, Serialize};
+
 use super::Cell;
 
 /// Rows of one arity, in any order and possibly repeated.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Table {
     arity: usize,
     /// Counted apart, because a row of no columns takes no cell.

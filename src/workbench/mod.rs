@@ -7,6 +7,7 @@ pub mod explain;
 pub mod pattern;
 pub mod query;
 pub mod reference;
+pub mod resident;
 pub mod rows;
 pub mod testing;
 

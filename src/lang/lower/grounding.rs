@@ -69,10 +69,10 @@ impl Lowering<'_, '_> {
             _ => false,
         });
         if let Some(aggregate) = witnessed {
-            let feature = format!("witnesses: `{}` is unbound outside the aggregate", name.text);
-            return Diagnostic::unsupported(name.span, &feature)
+            let message = format!("the variable `{}` is unbound outside the aggregate", name.text);
+            return Diagnostic::new(name.span, message)
                 .with_related(aggregate.span, "only this aggregate binds it")
-                .with_help("bind it with an atom outside the aggregate; to find where a minimum or maximum lies, join on the result");
+                .with_help("bind it with an atom outside; only one `min` or `max` of a rule may have witnesses");
         }
         let others = (0..bound.len()).filter(|&it| bound[it]).map(|it| self.variables[it].text);
         Diagnostic::new(name.span, format!("the variable `{}` is unbound", name.text))

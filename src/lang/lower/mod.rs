@@ -3,6 +3,7 @@
 mod grounding;
 mod terms;
 mod typing;
+mod witnesses;
 
 use super::alternatives::Signed;
 use super::declarations::Declarations;
@@ -111,11 +112,15 @@ impl<'a> Lowering<'_, 'a> {
             self.errors.push(Diagnostic::new(span, message).with_help("split it in two"));
             return None;
         }
-        let types = self.infer_types();
+        let mut types = self.infer_types();
         let head = head?;
         let mut body = std::mem::take(&mut self.body);
         self.compare_spellings(&mut body, &[], &types);
         if !self.is_incomplete {
+            // Witnesses double a part of the rule.
+            if 2 * self.literal_count <= MAX_LITERALS {
+                self.bind_witnesses(&mut body, &mut types);
+            }
             self.check_grounding(&head, &body);
         }
         let variables = self.variables.iter().map(|name| name.text.into()).collect();

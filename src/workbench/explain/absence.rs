@@ -48,6 +48,8 @@ struct Attempt<'a> {
     rule: &'a Rule,
     /// How many written premises held.
     met: usize,
+    /// When the last row that they use was derived: the later, the more it took to get there.
+    round: u32,
     failed: Literal,
     /// The match of those premises that was derived last.
     bindings: Bindings,
@@ -89,7 +91,14 @@ impl<'a> Explainer<'a> {
             }
         }
         if let Some((goal, attempts)) = trail.last() {
-            parts.extend(self.conclusion(goal, attempts.first(), function));
+            let mut subjects = goal.cells();
+            let earlier = trail
+                .iter()
+                .rev()
+                .map(|(goal, _)| goal.cells())
+                .find(|cells| cells.iter().any(|it| self.instructions.contains_key(it)));
+            subjects.extend(earlier.unwrap_or_default());
+            parts.extend(self.conclusion(subjects, attempts.first(), function));
         }
         parts.join("\n")
     }
@@ -98,7 +107,7 @@ impl<'a> Explainer<'a> {
     fn attempts(&mut self, goal: &Goal) -> Vec<Attempt<'a>> {
         let mut attempts: Vec<_> =
             self.rules[goal.relation].iter().filter_map(|it| self.attempt(it, goal)).collect();
-        attempts.sort_by_key(|attempt| Reverse(attempt.met));
+        attempts.sort_by_key(|attempt| Reverse((attempt.round, attempt.met)));
         let mut clauses = FxHashSet::default();
         attempts
             .retain(|attempt| clauses.insert((attempt.rule.span.source, attempt.rule.span.start)));
@@ -129,12 +138,12 @@ impl<'a> Explainer<'a> {
                 let latest = |bindings: &Bindings| {
                     let rows: Vec<Row> =
                         held.iter().filter_map(|it| self.matched(it, bindings)).collect();
-                    rows.iter().map(|row| self.round(row)).max()
+                    rows.iter().map(|row| self.round(row)).max().unwrap_or(0)
                 };
                 let rounds: Vec<_> = matches.iter().map(latest).collect();
-                let (bindings, _) =
+                let (bindings, round) =
                     matches.into_iter().zip(rounds).min_by_key(|&(_, round)| Reverse(round))?;
-                return Some(Attempt { rule, met, failed, bindings });
+                return Some(Attempt { rule, met, round, failed, bindings });
             }
             (matches, met) = (extended, met + usize::from(is_written));
         }
@@ -246,7 +255,7 @@ impl<'a> Explainer<'a> {
     /// Where the trail ends: the row that a negation forbids, or the instructions concerned.
     fn conclusion(
         &mut self,
-        goal: &Goal,
+        subjects: Vec<Cell>,
         best: Option<&Attempt>,
         function: Option<Cell>,
     ) -> Option<String> {
@@ -263,7 +272,7 @@ impl<'a> Explainer<'a> {
             }
             cells.extend(failed.condition.variables().into_iter().filter_map(|it| bindings[it]));
         }
-        cells.extend(goal.cells());
+        cells.extend(subjects);
         cells.extend(best.iter().flat_map(|attempt| attempt.bindings.iter().flatten()));
         let instructions = self.instructions_in(&cells, function);
         let lines: String = instructions.iter().map(|text| format!("  {text}\n")).collect();

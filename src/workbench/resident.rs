@@ -1,0 +1,144 @@
+//! A batch's facts, kept in memory so that edited rules need not wait for LLVM again.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::Analyzer;
+use crate::batch::{Analysis, Batch, Job, OwnFacts, Task};
+use crate::error::Result;
+use crate::facts::Facts;
+use crate::input::Input;
+use crate::lang::{Program, RelationId};
+
+/// Facts that are large or computed, and so are loaded only once a rule needs them.
+const ON_DEMAND: [&str; 3] = ["instruction_text", "reaches", "dominates"];
+
+#[derive(Serialize, Deserialize)]
+pub struct FactsTask {
+    /// It wants the facts to load.
+    analysis: Analysis,
+    own_facts: OwnFacts,
+}
+
+impl Task for FactsTask {
+    const NAME: &str = "resident";
+    type Output = Facts;
+
+    fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<Facts>> {
+        let analyzer = self.analysis.start()?;
+        Ok(move |job: &Job<'_>| self.own_facts.load(job, &analyzer))
+    }
+}
+
+#[derive(Default)]
+pub struct Resident {
+    /// Facts cannot be shared between threads, but each module is only ever one thread's.
+    modules: Vec<(Input, Mutex<Facts>)>,
+    /// The declarations by which they were read.
+    signatures: Vec<String>,
+}
+
+fn signatures(analyzer: &Analyzer) -> Vec<String> {
+    let relations = &analyzer.program().relations;
+    let stored = analyzer.inputs().iter().map(|&id| &relations[id]).filter(|it| !it.in_library);
+    stored.map(|it| it.signature()).chain(analyzer.needed_facts().iter().cloned()).collect()
+}
+
+fn usual_facts(program: &Program) -> impl Iterator<Item = RelationId> {
+    let relations = program.relations.iter().enumerate();
+    relations
+        .filter(|(_, it)| it.in_library && it.is_input && !ON_DEMAND.contains(&&*it.name))
+        .map(|(id, _)| id)
+}
+
+impl Resident {
+    /// Loads the batch, unless all that `analysis` needs is here already.
+    pub fn provide(
+        &mut self,
+        batch: &Batch<'_>,
+        analysis: &Analysis,
+        own_facts: &OwnFacts,
+    ) -> Result<()> {
+        let needed = signatures(&analysis.clone().start()?);
+        if !self.modules.is_empty() && needed.iter().all(|it| self.signatures.contains(it)) {
+            return Ok(());
+        }
+        let mut analysis = analysis.clone();
+        // The next edit may need any fact. A dump, though, may hold only some.
+        if batch.inputs().iter().all(|input| input.dump_folder().is_none()) {
+            analysis.wanted.extend(usual_facts(&analysis.program));
+        }
+        *self = Self { modules: Vec::new(), signatures: signatures(&analysis.clone().start()?) };
+        let task = FactsTask { analysis, own_facts: own_facts.clone() };
+        let summary = batch.run(&task, |input, facts| {
+            self.modules.push((input.clone(), facts.into()));
+            Ok(())
+        })?;
+        summary.finish();
+        Ok(())
+    }
+
+    pub fn module_count(&self) -> usize {
+        self.modules.len()
+    }
+
+    /// Runs `evaluate` on a copy of each module's facts, on `jobs` threads, and gives `accept`
+    /// the outcomes in the modules' order. An error from `accept` ends the run.
+    pub fn evaluate<T: Send>(
+        &self,
+        analysis: &Analysis,
+        jobs: Option<NonZeroUsize>,
+        evaluate: impl Fn(&mut Analyzer, usize, &Input, Facts) -> Result<T> + Sync,
+        mut accept: impl FnMut(&Input, Result<T>) -> Result<()>,
+    ) -> Result<()> {
+        let jobs =
+            jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let next = AtomicUsize::new(0);
+        let work = |outcomes: mpsc::Sender<_>| -> Result<()> {
+            let mut analyzer = analysis.clone().start()?;
+            loop {
+                let turn = next.fetch_add(1, Ordering::Relaxed);
+                let Some((input, facts)) = self.modules.get(turn) else { return Ok(()) };
+                let facts = copy(&facts.lock().unwrap_or_else(PoisonError::into_inner), &analyzer);
+                if outcomes.send((turn, evaluate(&mut analyzer, turn, input, facts))).is_err() {
+                    return Ok(());
+                }
+            }
+        };
+        thread::scope(|scope| {
+            let (sender, outcomes) = mpsc::channel();
+            for sender in std::iter::repeat_n(sender, jobs.min(self.modules.len())) {
+                // `provide` has shown that the analysis starts.
+                scope.spawn(|| work(sender));
+            }
+            let (mut early, mut turn) = (BTreeMap::new(), 0);
+            for (index, outcome) in outcomes {
+                early.insert(index, outcome);
+                while let Some(outcome) = early.remove(&turn) {
+                    accept(&self.modules[turn].0, outcome)?;
+                    turn += 1;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Only the tables that the analyzer reads.
+fn copy(facts: &Facts, analyzer: &Analyzer) -> Facts {
+    let relations = &analyzer.program().relations;
+    let is_read = |name: &String| {
+        analyzer.needed_facts().contains(name)
+            || analyzer.inputs().iter().any(|&id| relations[id].name == *name)
+    };
+    let tables = facts.tables.iter().filter(|(name, _)| is_read(name));
+    Facts {
+        symbols: facts.symbols.clone(),
+        tables: tables.map(|(name, table)| (name.clone(), table.clone())).collect(),
+    }
+}
