@@ -75,7 +75,7 @@ impl RuleFiles {
         Ok(())
     }
 
-    /// The program, or all its errors. A query's answers are its last relation.
+    /// The program, or all its errors. A query's answers are its only output.
     pub fn load(self, query: Option<&str>) -> Result<Program> {
         let Compiled { program, errors, .. } = self.compile(query);
         if errors.is_empty() {

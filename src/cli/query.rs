@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::options::{EngineOptions, INPUTS, RuleOptions};
+use super::options::{EngineOptions, INPUTS, RuleOptions, relations_where};
 use crate::batch::{Analysis, Batch, BatchOptions, Profile};
 use crate::error::Result;
 use crate::library::RuleFiles;
@@ -39,7 +39,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let files = RuleFiles::read(args.rules.rules.as_deref(), args.program.as_deref())?;
     let program = files.load(Some(&args.body))?;
-    let answer = program.relations.len() - 1;
+    let answer = relations_where(&program, |relation| relation.is_output)[0];
     let batch = Batch::discover(&args.inputs, &args.batch, None);
     let shows_module = batch.inputs().len() > 1;
     let variables = program.relations[answer].columns.iter().map(|column| column.name.as_str());

@@ -7,7 +7,7 @@ use super::lower::{Head, lower};
 use super::program::{MAX_ARITY, Program, Relation, Source};
 use super::syntax::{Clause, Items, Name, Reach};
 use super::types::Type;
-use super::{lints, parser, strata};
+use super::{lints, parser, projections, strata};
 
 pub struct Compiled {
     /// If there are errors, only its sources mean anything.
@@ -17,7 +17,7 @@ pub struct Compiled {
 }
 
 /// Compiles the library, the user's files over it, and a query over both. They are the
-/// program's sources in that order. The query's answers are the last relation and the only output.
+/// program's sources in that order. The query's answers are the only output.
 pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -> Compiled {
     let layers = [0..library.len(), library.len()..library.len() + user.len()];
     let sources: Vec<Source> = library.into_iter().chain(user).chain(query).collect();
@@ -50,6 +50,8 @@ pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -
     // A faulty rule leaves a gap, which would look like more faults.
     if errors.is_empty() {
         lints::check_program(&program, &mut warnings);
+        projections::add_projections(&mut program);
+        program.strata = strata::stratify(&program, &mut errors);
     }
     tidy(&mut errors);
     tidy(&mut warnings);

@@ -10,6 +10,7 @@ mod lints;
 mod lower;
 mod parser;
 mod program;
+mod projections;
 mod spelling;
 mod strata;
 mod syntax;

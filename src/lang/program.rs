@@ -200,8 +200,8 @@ pub enum Builtin {
     SpelledAs,
 }
 
-/// `count`, `sum`, `min` or `max` over the matches of `body`, as Soufflé counts them:
-/// a wildcard in an atom tells matches apart. `min` and `max` of nothing fail.
+/// `count`, `sum`, `min` or `max` over the matches of `body`, in which a wildcard
+/// in an atom tells matches apart. `min` and `max` of nothing fail.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Aggregate {
     pub fold: Fold,

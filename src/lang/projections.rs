@@ -1,0 +1,64 @@
+//! Makes `count` and `sum` see the matches that Soufflé sees.
+//!
+//! Over one atom, Soufflé folds rows. Over a join, it folds the distinct values of the named
+//! variables, so there `_` tells no matches apart. Engines always fold rows, so in a join an
+//! atom with `_` is replaced by a projection: a relation of just its other columns.
+
+use super::program::{
+    Aggregate, Atom, Condition, Fold, Literal, Program, Relation, Rule, Span, Term,
+};
+
+pub fn add_projections(program: &mut Program) {
+    let mut rules = std::mem::take(&mut program.rules);
+    for rule in &mut rules {
+        project_in(&mut rule.body, program);
+    }
+    program.rules.splice(..0, rules);
+}
+
+fn project_in(body: &mut [Literal], program: &mut Program) {
+    for literal in body {
+        let Condition::Aggregate(Aggregate { fold, body, .. }) = &mut literal.condition else {
+            continue;
+        };
+        project_in(body, program);
+        if !matches!(fold, Fold::Count | Fold::Sum) || !is_join(body) {
+            continue;
+        }
+        for Literal { condition, span } in body {
+            if let Condition::Holds(atom) = condition
+                && atom.terms.contains(&Term::Wildcard)
+            {
+                *atom = projection(atom, *span, program);
+            }
+        }
+    }
+}
+
+/// To Soufflé, an inner aggregate and a variable repeated in an atom make a join too.
+fn is_join(body: &[Literal]) -> bool {
+    let mut atoms =
+        body.iter().map(|it| &it.condition).filter(|it| matches!(it, Condition::Holds(_)));
+    let variables = atoms.next().map(Condition::variables).unwrap_or_default();
+    atoms.next().is_some()
+        || (1..variables.len()).any(|place| variables[..place].contains(&variables[place]))
+        || body.iter().any(|literal| matches!(literal.condition, Condition::Aggregate(_)))
+}
+
+/// Adds the projection and its rule to the program, and gives the atom that reads it.
+fn projection(atom: &Atom, span: Span, program: &mut Program) -> Atom {
+    let source = &program.relations[atom.relation];
+    let kept: Vec<usize> =
+        (0..atom.terms.len()).filter(|&it| atom.terms[it] != Term::Wildcard).collect();
+    let columns = kept.iter().map(|&place| source.columns[place].clone()).collect();
+    let variables = source.columns.iter().map(|column| column.name.clone()).collect();
+    let projected = Relation::new(&format!("{} (projected)", source.name), columns, span);
+    let relation = program.relations.len();
+    program.relations.push(projected);
+
+    let whole = Atom { terms: (0..atom.terms.len()).map(Term::Variable).collect(), ..*atom };
+    let head = Atom { relation, terms: kept.iter().copied().map(Term::Variable).collect() };
+    let body = vec![Literal { condition: Condition::Holds(whole), span }];
+    program.rules.push(Rule { head, body, variables, span });
+    Atom { relation, terms: kept.iter().map(|&place| atom.terms[place].clone()).collect() }
+}
