@@ -100,18 +100,18 @@ impl ResultsTask {
 
     /// Runs the batch, and writes all that the task asks for.
     pub fn run(&self, batch: &Batch<'_>) -> Result<ExitCode> {
-        Ok(self.present(batch.is_void(), |accept| batch.run(self, accept))?.finish())
+        Ok(self.present(batch, |accept| batch.run(self, accept))?.finish())
     }
 
-    /// Writes the outputs that `produce` hands over. Where there is no module, earlier tables stay.
+    /// Writes the outputs that `produce` hands over.
     pub fn present<T>(
         &self,
-        is_void: bool,
+        batch: &Batch<'_>,
         produce: impl FnOnce(&mut dyn FnMut(&Input, ModuleOutput) -> Result<()>) -> Result<T>,
     ) -> Result<T> {
         let program = &self.analysis.program;
         let shown = || self.shown.iter().map(|&id| &program.relations[id]);
-        let folder = self.tables.as_ref().filter(|_| !is_void);
+        let folder = self.tables.as_ref().filter(|_| !batch.is_void());
         let mut tables = folder.map(|it| Tables::create(Path::new(it), shown())).transpose()?;
         let mut counts = vec![0; self.counted.len()];
         let mut profile = Profile::default();

@@ -40,7 +40,7 @@ pub fn watch(
         let task = files.clone().and_then(|files| files.load(None)).and_then(&task_for);
         let answered = task.and_then(|task| {
             resident.provide(batch, &task.analysis, &task.own_facts)?;
-            answer(&resident, &task, jobs, || differs(&files))
+            answer(batch, &resident, &task, jobs, || differs(&files))
         });
         let status = match answered {
             Ok(()) => {
@@ -66,13 +66,14 @@ pub fn watch(
 
 /// A save ends a slow answer early, since it may be the cure.
 fn answer(
+    batch: &Batch<'_>,
     resident: &Resident,
     task: &ResultsTask,
     jobs: Option<NonZeroUsize>,
     is_outdated: impl Fn() -> bool,
 ) -> Result<()> {
     let mut checked = Instant::now();
-    task.present(resident.module_count() == 0, |accept| {
+    task.present(batch, |accept| {
         resident.evaluate(
             &task.analysis,
             jobs,

@@ -1,7 +1,7 @@
 //! Multiplies out a body's disjunctions, and moves negation in to its premises.
 
 use super::program::Span;
-use super::syntax::{Formula, Premise};
+use super::syntax::{Formula, Name, Premise, Reach};
 
 /// The most flat rules that one clause may stand for.
 pub const MAX_ALTERNATIVES: usize = 1024;
@@ -11,6 +11,13 @@ pub struct Signed<'s, 'a> {
     pub premise: &'s Premise<'a>,
     pub is_negated: bool,
     pub span: Span,
+}
+
+/// Each mention of a variable outside aggregates, in written order.
+pub fn variables_of<'a>(premises: &[Signed<'_, 'a>]) -> Vec<Name<'a>> {
+    let mut names = Vec::new();
+    premises.iter().for_each(|it| it.premise.variables(Reach::ThisScope, &mut names));
+    names
 }
 
 /// The conjunctions of which `body` is the disjunction. `None` if there are too many.

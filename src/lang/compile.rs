@@ -1,11 +1,11 @@
 //! From the text of rule files to a checked program.
 
-use super::alternatives::{MAX_ALTERNATIVES, Signed, alternatives};
+use super::alternatives::{MAX_ALTERNATIVES, Signed, alternatives, variables_of};
 use super::declarations::Declarations;
 use super::diagnostic::{Diagnostic, tidy};
 use super::lower::{Head, lower};
 use super::program::{MAX_ARITY, Program, Relation, Source};
-use super::syntax::{Clause, Items, Name, Reach};
+use super::syntax::{Clause, Items, Name};
 use super::types::Type;
 use super::{lints, parser, projections, strata};
 
@@ -126,11 +126,7 @@ impl<'a> Compiler<'a> {
 
 /// The variables that every alternative names, in written order, except those like `_Hidden`.
 fn answered_variables<'a>(alternatives: &[Vec<Signed<'_, 'a>>]) -> Vec<Name<'a>> {
-    let mut named = alternatives.iter().map(|premises| {
-        let mut names = Vec::new();
-        premises.iter().for_each(|it| it.premise.variables(Reach::ThisScope, &mut names));
-        names
-    });
+    let mut named = alternatives.iter().map(|premises| variables_of(premises));
     let mut answered = named.next().unwrap_or_default();
     let mut seen = std::collections::HashSet::new();
     answered.retain(|name| !name.text.starts_with('_') && seen.insert(name.text));

@@ -5,7 +5,7 @@ mod terms;
 mod typing;
 mod witnesses;
 
-use super::alternatives::Signed;
+use super::alternatives::{Signed, variables_of};
 use super::declarations::Declarations;
 use super::diagnostic::{Diagnostic, counted};
 use super::program::{
@@ -38,6 +38,8 @@ struct Lowering<'l, 'a> {
     variables: Vec<Name<'a>>,
     /// The variables in scope, those of the innermost aggregate last.
     scope: Vec<Variable>,
+    /// The names that only the head has, outside aggregates. They can only be witnesses.
+    head_only: Vec<&'a str>,
     body: Vec<Literal>,
     literal_count: usize,
     demands: Vec<(Demand, Span)>,
@@ -60,6 +62,7 @@ pub fn lower<'a>(
         errors,
         variables: Vec::new(),
         scope: Vec::new(),
+        head_only: Vec::new(),
         body: Vec::new(),
         literal_count: 0,
         demands: Vec::new(),
@@ -97,6 +100,9 @@ impl<'a> Lowering<'_, 'a> {
             Head::Answer(_, variables) => names.extend(variables),
         }
         if premises.len() <= MAX_LITERALS {
+            let in_body = variables_of(premises);
+            self.head_only = names.iter().map(|name| name.text).collect();
+            self.head_only.retain(|name| in_body.iter().all(|other| other.text != *name));
             self.conjunction(names, premises);
         }
         let head = match head {
@@ -128,10 +134,9 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     /// Lowers premises into the present scope, which gains their variables and `names`.
-    fn conjunction(&mut self, mut names: Vec<Name<'a>>, premises: &[Signed<'_, 'a>]) {
+    fn conjunction(&mut self, names: Vec<Name<'a>>, premises: &[Signed<'_, 'a>]) {
         // An aggregate shares a variable even if the rule first names it later.
-        premises.iter().for_each(|it| it.premise.variables(Reach::ThisScope, &mut names));
-        for name in names {
+        for name in names.into_iter().chain(variables_of(premises)) {
             self.named(name);
         }
         premises.iter().for_each(|&premise| self.premise(premise));

@@ -147,7 +147,9 @@ impl<'a> Lowering<'_, 'a> {
         folded.iter().for_each(|folded| folded.variables(Reach::ThisScope, &mut names));
         // As in Soufflé, what is folded is the aggregate's own, whatever else has its name.
         for &name in names.iter().filter(|name| is_column_of(&premises, name.text)) {
-            self.introduce(name);
+            if !self.head_only.contains(&name.text) {
+                self.introduce(name);
+            }
         }
         self.conjunction(names, &premises);
         let value = folded.map_or(Term::Number(1), |folded| self.value(folded));

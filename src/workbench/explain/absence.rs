@@ -80,7 +80,7 @@ impl<'a> Explainer<'a> {
         let mut parts = Vec::new();
         for (step, (goal, attempts)) in trail.iter().enumerate() {
             if !folded.contains(&step) {
-                parts.push(self.describe(goal, attempts));
+                parts.push(self.describe(goal, attempts, step == 0));
             } else if step == folded.start {
                 let note = format!(
                     "({} folded; raise --depth {})",
@@ -170,7 +170,7 @@ impl<'a> Explainer<'a> {
         matches.iter().filter_map(|bindings| self.matched(&literal[0], bindings)).collect()
     }
 
-    fn describe(&mut self, goal: &Goal, attempts: &[Attempt]) -> String {
+    fn describe(&mut self, goal: &Goal, attempts: &[Attempt], is_asked: bool) -> String {
         let relation = &self.program.relations[goal.relation];
         let column = |wanted: &Wanted| match wanted {
             Wanted::Any => "_".into(),
@@ -192,7 +192,7 @@ impl<'a> Explainer<'a> {
             let total = (0..rule.body.len()).filter(|&place| is_written(rule, place)).count();
             let place = self.program.place(rule.span);
             text += &format!(
-                "  {}  meets {met} of {total}, {}\n",
+                "  {}  {met} of {total} premises hold; {}\n",
                 paint(FAINT, &place),
                 self.failure(attempt)
             );
@@ -201,8 +201,9 @@ impl<'a> Explainer<'a> {
             text += &format!("  and {}\n", counted(attempts.len() - MOST_SHOWN, "more rule"));
         }
         // Rows about the same subject show what holds instead.
-        if let Some(subject) =
-            goal.columns.iter().position(|it| it.cell().is_some_and(|it| self.is_local(it)))
+        if (is_asked || relation.is_input)
+            && let Some(subject) =
+                goal.columns.iter().position(|it| it.cell().is_some_and(|it| self.is_local(it)))
         {
             let mut columns = vec![Wanted::Any; goal.columns.len()];
             columns[subject] = goal.columns[subject].clone();
@@ -224,9 +225,9 @@ impl<'a> Explainer<'a> {
                 (failed.span == rule.span, &arguments[..])
             && let Some(cell) = self.value(subject, bindings)
         {
-            return format!("but gives {}, not {}", self.results().spell(cell), paint(BAD, wanted));
+            return format!("it gives {}, not {}", self.results().spell(cell), paint(BAD, wanted));
         }
-        let text = format!("but not {}", paint(BAD, &self.premise(rule, failed, bindings)));
+        let text = format!("fails at {}", paint(BAD, &self.premise(rule, failed, bindings)));
         // With its result left open, a computation shows what it gives instead.
         let mut open = failed.clone();
         let (Condition::Call { result, .. } | Condition::Aggregate(Aggregate { result, .. })) =
