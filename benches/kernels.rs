@@ -35,7 +35,10 @@ fn main() -> Result {
         for level in ["-O0", "-O2"] {
             let [without, with] = time(&[link(&modules[0], level)?, link(&modules[1], level)?])?;
             let Kernel { source, rewrite, .. } = kernel;
-            println!("| {source} | {rewrite} | {level} | {without:.3} | {with:.3} | {:.2} |", without / with);
+            println!(
+                "| {source} | {rewrite} | {level} | {without:.3} | {with:.3} | {:.2} |",
+                without / with
+            );
         }
     }
     Ok(())
@@ -46,7 +49,11 @@ fn make_modules(kernel: &Kernel, folder: &Path) -> Result<[PathBuf; 2]> {
     let [raw, before, after] = ["raw.bc", "before.ll", "after.ll"].map(|name| folder.join(name));
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/kernels").join(kernel.source);
     run(clang("-O2").args(["-emit-llvm", "-c"]).arg(source).arg("-o").arg(&raw))?;
-    run(Command::new("opt-22").args(["-S", "-passes", kernel.passes]).arg(raw).arg("-o").arg(&before))?;
+    run(Command::new("opt-22")
+        .args(["-S", "-passes", kernel.passes])
+        .arg(raw)
+        .arg("-o")
+        .arg(&before))?;
     let apply = || {
         let mut loopdl = Command::new(env!("CARGO_BIN_EXE_loopdl"));
         loopdl.args(["apply", kernel.rewrite]).arg(&before);

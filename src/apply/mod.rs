@@ -29,7 +29,8 @@ use crate::lang::Program;
 use crate::llvm::{Function, Module};
 
 /// Every rewrite, in the order in which the help lists them.
-pub const REWRITES: &[&Rewrite] = &[&lcssa::REWRITE, &fold::REWRITE, &sink::REWRITE, &claims::REWRITE];
+pub const REWRITES: &[&Rewrite] =
+    &[&lcssa::REWRITE, &fold::REWRITE, &sink::REWRITE, &claims::REWRITE];
 
 pub const DEFAULT_MAX_ROUNDS: usize = 1000;
 

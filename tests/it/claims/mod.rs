@@ -35,7 +35,10 @@ fn no_claim_about_generated_loops_is_false() {
         let input = scratch.write("nests.ll", program.text());
         let ran = lli(&instrument(&scratch, &input, None)).run();
         assert_eq!(ran.status, Some(0), "seed {seed}: {}", ran.stderr);
-        assert!(ran.stdout == program.expected_output(), "seed {seed}: the checks changed a result");
+        assert!(
+            ran.stdout == program.expected_output(),
+            "seed {seed}: the checks changed a result"
+        );
     }
 }
 

@@ -37,7 +37,8 @@ fn a_thinlto_index_is_not_taken_for_an_empty_module() {
     let index = "^0 = module: (path: \"a.o\", hash: (0, 0, 0, 0, 0))\n";
     assert_refused(index, "ThinLTO");
     let scratch = Scratch::new();
-    let (source, module) = (scratch.write("a.ll", "@g = global i32 0"), scratch.path("a.bc"));
+    let (source, module) =
+        (scratch.write("a.ll", "target triple = \"x86_64-linux\""), scratch.path("a.bc"));
     llvm_tool("opt").arg("-module-summary").arg(source).arg("-o").arg(&module).succeed();
     let index = scratch.path("index.bc");
     llvm_tool("llvm-lto")

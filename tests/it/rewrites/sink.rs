@@ -25,7 +25,7 @@ fn an_exit_that_runs_without_the_loop_gets_its_edge_split() {
         "br label %done",
     ];
     assert_eq!(block(&text, "shared_exit", "loop.to.done"), edge);
-    let branch = "br i1 %again, label %loop, label %loop.to.done, !llvm.loop !2";
+    let branch = "br i1 %again, label %loop, label %loop.to.done, !llvm.loop !0";
     assert_eq!(block(&text, "shared_exit", "loop")[2], branch);
     assert!(
         block(&text, "shared_exit", "done")[1].contains("[ %again.lcssa, %loop.to.done ], !kept")
