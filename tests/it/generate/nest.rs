@@ -331,7 +331,7 @@ impl Nest {
         let Some((variable, role)) = self.code.rng.choice(roles) else { return };
         let old = self.code.scope.variables[variable];
         let ty = self.code.type_of(old);
-        self.code.scope.variables[variable] = match (role, self.code.rng.u8(..10)) {
+        self.code.scope.variables[variable] = match (role, self.code.rng.u8(..12)) {
             (Role::Counter(step), 0) => {
                 let (condition, new) = (self.code.condition(), self.stepped(old, step));
                 let (yes, no) = self.code.one_of(&[(new, old), (old, new)]);
@@ -346,8 +346,23 @@ impl Nest {
                 let step = self.draw_step(ty);
                 self.stepped(old, step)
             }
+            // What a test has compared it with takes its place, on the right arm or the wrong.
+            (Role::Counter(step), 3) => {
+                let (other, new) = (self.code.operand(ty), self.stepped(old, step));
+                let predicate = self.code.one_of(&["eq", "eq", "ne"]);
+                let test = self.code.compare(predicate, old, other);
+                self.code.select(test, other, new)
+            }
+            // It is stepped in another type.
+            (Role::Counter(_), 4) if ty != Type::Pointer => {
+                let width = self.code.one_of(&[8, 16, 32, 64]);
+                let (resized, step) =
+                    (self.code.resize(old, width), self.draw_step(Type::Integer(width)));
+                let new = self.stepped(resized, step);
+                self.code.resize(new, self.code.function.width(old))
+            }
             (Role::Counter(step), choice) => {
-                if choice < 6 {
+                if choice < 9 {
                     self.code.access(old, step.bytes);
                 }
                 self.stepped(old, step)
