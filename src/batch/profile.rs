@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::fmt::Write as _;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,8 +22,7 @@ impl Profile {
     pub fn add(&mut self, other: Self) {
         self.0.resize(self.0.len().max(other.0.len()), RuleCost::default());
         for (total, cost) in self.0.iter_mut().zip(other.0) {
-            total.time += cost.time;
-            total.rows += cost.rows;
+            *total += cost;
         }
     }
 
@@ -36,13 +34,19 @@ impl Profile {
         let ran = |(_, cost): &(_, &RuleCost)| !cost.time.is_zero() || cost.rows > 0;
         let mut rules: Vec<_> = program.rules.iter().zip(&self.0).filter(ran).collect();
         rules.sort_by_key(|(_, cost)| Reverse(cost.time));
-        let time: Duration = self.0.iter().map(|cost| cost.time).sum();
-        let total = RuleCost { time, rows: self.0.iter().map(|cost| cost.rows).sum() };
+        let mut total = RuleCost::default();
+        self.0.iter().for_each(|&cost| total += cost);
         let figures = |cost: &RuleCost| {
-            let share = 100.0 * cost.time.as_secs_f64() / time.as_secs_f64().max(1e-9);
-            format!("{:10.2} {share:5.1}% {:10}", 1000.0 * cost.time.as_secs_f64(), cost.rows)
+            let share = 100.0 * cost.time.as_secs_f64() / total.time.as_secs_f64().max(1e-9);
+            format!(
+                "{:10.2} {share:5.1}% {:10} {:10}",
+                1000.0 * cost.time.as_secs_f64(),
+                cost.rows,
+                cost.visits
+            )
         };
-        let heading = format!("{:>10} {:>6} {:>10}  rule", "time (ms)", "share", "rows");
+        let heading =
+            format!("{:>10} {:>6} {:>10} {:>10}  rule", "time (ms)", "share", "rows", "rows read");
         let mut table = format!("{}\n{}  all rules\n", paint(STRONG, &heading), figures(&total));
         for (rule, cost) in rules {
             let (name, place) =

@@ -24,7 +24,7 @@ pub fn constant(term: &Term, symbols: &mut Symbols) -> Option<Cell> {
 pub struct Builtins {
     /// Buffers for the text of two arguments.
     texts: [String; 2],
-    /// A pattern that does not compile matches nothing, as in Soufflé.
+    /// A pattern that does not compile drops the row, as in Soufflé.
     patterns: FxHashMap<Cell, Option<Regex>>,
     text_bytes_left: usize,
 }
@@ -96,12 +96,12 @@ impl Builtins {
                 return Ok(Some(host.symbols_mut().resolve(&text)));
             }
             Builtin::Length => Some(self.texts_of(arguments, host)[0].len() as i64),
-            Builtin::ToNumber => self.texts_of(arguments, host)[0].trim().parse().ok(),
+            Builtin::ToNumber => parse_number(self.texts_of(arguments, host)[0]),
             Builtin::Contains => {
                 let [part, text] = self.texts_of(arguments, host);
                 Some(text.contains(part).into())
             }
-            Builtin::Matches => Some(self.matches(arguments, host).into()),
+            Builtin::Matches => self.matches(arguments, host).map(i64::from),
             Builtin::SpelledAs => Some(self.is_spelled_as(arguments, host).into()),
             _ => {
                 let number = |index: usize| host.symbols().as_number(*arguments.get(index)?);
@@ -111,13 +111,13 @@ impl Builtins {
         Ok(number.map(|number| host.symbols_mut().number(number)))
     }
 
-    fn matches(&mut self, arguments: &[Cell], host: &impl Host) -> bool {
+    fn matches(&mut self, arguments: &[Cell], host: &impl Host) -> Option<bool> {
         self.texts_of(arguments, host);
         let [pattern, text] = &self.texts;
         let whole =
             || Regex::new(pattern).and_then(|_| Regex::new(&format!("^(?:{pattern})$"))).ok();
         let regex = self.patterns.entry(arguments[0]).or_insert_with(whole);
-        regex.as_ref().is_some_and(|regex| regex.is_match(text))
+        regex.as_ref().map(|regex| regex.is_match(text))
     }
 
     fn is_spelled_as(&mut self, arguments: &[Cell], host: &impl Host) -> bool {
@@ -142,6 +142,16 @@ fn make_text(builtin: Builtin, arguments: &[Cell], host: &impl Host) -> Option<S
     }
     arguments.iter().for_each(|&cell| host.write_qualified(cell, &mut text));
     Some(text)
+}
+
+fn parse_number(text: &str) -> Option<i64> {
+    let text = text.trim();
+    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+    match digits.split_at_checked(2) {
+        Some(("0x", digits)) => i64::from_str_radix(&[sign, digits].concat(), 16).ok(),
+        Some(("0b", digits)) => i64::from_str_radix(&[sign, digits].concat(), 2).ok(),
+        _ => text.parse().ok(),
+    }
 }
 
 /// Wraps around at 64 bits.

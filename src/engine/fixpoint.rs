@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::builtin::{TEXT_BYTES_PER_ROW, constant};
 use super::join::{Join, Machine, Sink, VISITS_PER_ROW};
-use super::plan::Stage;
 use super::query::Lowering;
 use super::rows::{Pending, stride};
 use super::schedule::{Schedule, Stratum, Task};
+use super::stage::Stage;
 use super::store::Store;
 use super::{Exhausted, Host};
 use crate::error::{Error, Result};
@@ -23,6 +23,16 @@ pub struct RuleCost {
     pub time: Duration,
     /// The rows that it derived, repeats included.
     pub rows: u64,
+    /// The rows that it read, which unlike time is the same in every run.
+    pub visits: u64,
+}
+
+impl std::ops::AddAssign for RuleCost {
+    fn add_assign(&mut self, other: Self) {
+        self.time += other.time;
+        self.rows += other.rows;
+        self.visits += other.visits;
+    }
 }
 
 pub struct Options<'a> {
@@ -242,15 +252,15 @@ impl<H: Host> Run<'_, '_, H> {
         let mut sink = Sink::Rows { pending: &mut waiting.rows, derived: &mut rows };
         let mut join = Join::new(stores, &mut self.machine, self.host);
         let outcome = match driver.and_then(|driver| stores[driver].recent()) {
-            Some(recent) => join.scan(&task.stage, 0, &recent, &mut sink),
+            Some(recent) => join.scan(&task.stage, &task.stage.lookups[0], &recent, &mut sink),
             None => join.run(&task.stage, &mut sink),
         };
+        let visits = join.visits() as u64;
         if rows > 0 {
             waiting.rule = Some(task.rule);
         }
         if let (Some(costs), Some(started)) = (&mut self.options.costs, started) {
-            costs[task.rule].time += started.elapsed();
-            costs[task.rule].rows += rows;
+            costs[task.rule] += RuleCost { time: started.elapsed(), rows, visits };
         }
         outcome.map_err(|exhausted| self.over_budget(task.rule, exhausted))
     }

@@ -5,7 +5,8 @@ use std::cell::Ref;
 use datafrog::{Iteration, Relation, Variable};
 use smallvec::SmallVec;
 
-use super::rows::{equal_range, with_stride};
+use super::rows::{FEW_ROWS, equal_range, with_stride};
+use super::stage::Slot;
 use crate::facts::Cell;
 
 /// Parts of several sorted batches.
@@ -16,8 +17,8 @@ pub trait Growing {
     fn advance(&mut self, cells: &[Cell]);
     /// The rows that the last round added.
     fn recent(&self) -> Ref<'_, [Cell]>;
-    /// The rows that start with `key`, old and recent.
-    fn matching(&self, key: &[Cell]) -> Slices<'_>;
+    /// The rows, old and recent, that start with the key's registers, and perhaps a few others.
+    fn candidates(&self, key: &[Slot], registers: &[Cell]) -> Slices<'_>;
     /// Takes all the rows, sorted. The last round must have added none.
     fn finish(&mut self) -> Vec<Cell>;
 }
@@ -48,14 +49,20 @@ impl<const N: usize> Growing for Batches<N> {
         Ref::map(self.variable.recent.borrow(), |batch| batch.as_flattened())
     }
 
-    fn matching(&self, key: &[Cell]) -> Slices<'_> {
+    fn candidates(&self, key: &[Slot], registers: &[Cell]) -> Slices<'_> {
         let mut found = Slices::new();
         let stable = self.variable.stable.borrow();
-        let batch = |index: usize| Ref::map(Ref::clone(&stable), |all| all[index].as_flattened());
-        for batch in (0..stable.len()).map(batch).chain([self.recent()]) {
+        for index in 0..=stable.len() {
+            let batch = match index < stable.len() {
+                true => Ref::map(Ref::clone(&stable), |all| all[index].as_flattened()),
+                false => self.recent(),
+            };
             let rows = Ref::map(batch, |mut rows| {
-                for (column, &cell) in key.iter().enumerate() {
-                    rows = equal_range(rows, N, column, cell);
+                for slot in key {
+                    rows = equal_range(rows, N, slot.position(), registers[slot.register()]);
+                    if rows.len() <= FEW_ROWS / 2 * N {
+                        break;
+                    }
                 }
                 rows
             });

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::builtin::Builtins;
-use super::plan::{Extremum, Lookup, Stage, Step, Target};
 use super::probe::{Candidates, Probe, WIDE};
 use super::query::Register;
 use super::rows::{Pending, partition_point};
+use super::stage::{Extremum, Lookup, Slot, Stage, Step, Target};
 use super::store::Store;
 use super::{Exhausted, Host};
 use crate::facts::{Cell, Content};
@@ -24,6 +24,8 @@ type Folded = FxHashMap<(usize, Key), Option<i64>>;
 /// What an evaluation keeps from rule to rule.
 pub struct Machine {
     registers: Vec<Cell>,
+    /// A buffer for a functor's.
+    arguments: Vec<Cell>,
     builtins: Builtins,
     max_rows: usize,
     folded: Folded,
@@ -33,6 +35,7 @@ impl Machine {
     pub fn new(registers: Vec<Cell>, max_rows: usize) -> Self {
         Self {
             registers,
+            arguments: Vec::new(),
             builtins: Builtins::new(max_rows),
             max_rows,
             folded: FxHashMap::default(),
@@ -58,6 +61,7 @@ pub enum Sink<'a> {
 pub struct Join<'a, H> {
     stores: &'a [Store],
     registers: &'a mut [Cell],
+    arguments: &'a mut Vec<Cell>,
     builtins: &'a mut Builtins,
     folded: &'a mut Folded,
     host: &'a mut H,
@@ -67,9 +71,23 @@ pub struct Join<'a, H> {
 
 impl<'a, H: Host> Join<'a, H> {
     pub fn new(stores: &'a [Store], machine: &'a mut Machine, host: &'a mut H) -> Self {
-        let Machine { registers, builtins, max_rows, folded } = machine;
+        let Machine { registers, arguments, builtins, max_rows, folded } = machine;
         let visits_left = max_rows.saturating_mul(VISITS_PER_ROW);
-        Self { stores, registers, builtins, folded, host, max_rows: *max_rows, visits_left }
+        Self {
+            stores,
+            registers,
+            arguments,
+            builtins,
+            folded,
+            host,
+            max_rows: *max_rows,
+            visits_left,
+        }
+    }
+
+    /// The rows read so far.
+    pub fn visits(&self) -> usize {
+        self.max_rows.saturating_mul(VISITS_PER_ROW) - self.visits_left
     }
 
     /// Runs a plan from its start.
@@ -83,11 +101,11 @@ impl<'a, H: Host> Join<'a, H> {
     pub fn scan(
         &mut self,
         stage: &Stage,
-        choice: usize,
+        lookup: &Lookup,
         mut cells: &[Cell],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Exhausted> {
-        let (lookup, next) = (&stage.lookups[choice], stage.after(choice));
+        let next = stage.after(lookup);
         let mut matched = false;
         while let Some((row, rest)) = cells.split_at_checked(lookup.stride) {
             cells = rest;
@@ -110,34 +128,33 @@ impl<'a, H: Host> Join<'a, H> {
             }
         }
         if stage.lookups.is_empty() {
-            self.emit(stage.yields(), sink)?;
+            self.emit(&stage.yields, sink)?;
             return Ok(true);
         }
         match if stage.unconnected { None } else { self.probe().plain(&stage.lookups) } {
             Some([]) => Ok(false),
-            Some(cells) => self.scan(stage, 0, cells, sink),
+            Some(cells) => self.scan(stage, &stage.lookups[0], cells, sink),
             None => self.choose_and_scan(stage, sink),
         }
     }
 
     #[inline(never)]
     fn choose_and_scan(&mut self, stage: &Stage, sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
-        let (choice, candidates) = if stage.unconnected {
+        let (lookup, candidates) = if stage.unconnected {
             self.probe().cheapest_start(stage)
         } else {
             self.probe().narrowest(&stage.lookups)
         };
-        let lookup = &stage.lookups[choice];
         match (&candidates, &lookup.extremum) {
             // Only a wide range is sure to hold just the key's rows.
             (Candidates::Complete(cells), Some(extremum)) if cells.len() > WIDE * lookup.stride => {
-                self.scan_to_extremum(stage, choice, extremum, cells, sink)
+                self.scan_to_extremum(stage, lookup, extremum, cells, sink)
             }
-            (Candidates::Complete(cells), _) => self.scan(stage, choice, cells, sink),
+            (Candidates::Complete(cells), _) => self.scan(stage, lookup, cells, sink),
             (Candidates::Growing(slices), _) => {
                 let mut matched = false;
                 for cells in slices {
-                    matched |= self.scan(stage, choice, cells, sink)?;
+                    matched |= self.scan(stage, lookup, cells, sink)?;
                     if matched && stage.settled {
                         break;
                     }
@@ -146,7 +163,7 @@ impl<'a, H: Host> Join<'a, H> {
             }
             (Candidates::Computed, _) => {
                 let pairs = self.computed_pairs(lookup)?;
-                self.scan(stage, choice, pairs.as_flattened(), sink)
+                self.scan(stage, lookup, pairs.as_flattened(), sink)
             }
         }
     }
@@ -156,19 +173,19 @@ impl<'a, H: Host> Join<'a, H> {
     fn scan_to_extremum(
         &mut self,
         stage: &Stage,
-        choice: usize,
+        lookup: &Lookup,
         extremum: &Extremum,
         cells: &[Cell],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Exhausted> {
-        let Lookup { stride, ref key, .. } = stage.lookups[choice];
+        let Lookup { stride, key_len, .. } = *lookup;
         let is_small = |cell: Cell| matches!(cell.content(), Content::SmallNumber(_));
         let split = |cells: &[Cell], before: &dyn Fn(Cell) -> bool| {
-            partition_point(cells.len() / stride, |row| before(cells[row * stride + key.len()]))
+            partition_point(cells.len() / stride, |row| before(cells[row * stride + key_len]))
                 * stride
         };
         let (wide, mut small) = cells.split_at(split(cells, &|cell| !is_small(cell)));
-        let matched = self.scan(stage, choice, wide, sink)?;
+        let matched = self.scan(stage, lookup, wide, sink)?;
         let from = extremum.from.map(|register| self.registers[register]);
         if let Some(from) = from.filter(|&from| is_small(from)) {
             small = if extremum.ascending {
@@ -179,7 +196,7 @@ impl<'a, H: Host> Join<'a, H> {
         }
         let mut rows = small.chunks_exact(stride);
         while let Some(row) = if extremum.ascending { rows.next() } else { rows.next_back() } {
-            if self.scan(stage, choice, row, sink)? {
+            if self.scan(stage, lookup, row, sink)? {
                 return Ok(true);
             }
         }
@@ -191,19 +208,15 @@ impl<'a, H: Host> Join<'a, H> {
         if !self.agrees(&lookup.checks, row) {
             return false;
         }
-        for &(position, register) in &lookup.binds {
-            self.registers[register] = row[position];
+        for slot in &lookup.binds {
+            self.registers[slot.register()] = row[slot.position()];
         }
         self.agrees(&lookup.repeats, row)
     }
 
     #[inline(always)]
-    fn agrees(&self, positions: &[(usize, Register)], row: &[Cell]) -> bool {
-        positions.iter().all(|&(position, register)| row[position] == self.registers[register])
-    }
-
-    fn read(&self, registers: &[Register]) -> Key {
-        registers.iter().map(|&register| self.registers[register]).collect()
+    fn agrees(&self, slots: &[Slot], row: &[Cell]) -> bool {
+        slots.iter().all(|slot| row[slot.position()] == self.registers[slot.register()])
     }
 
     #[inline(always)]
@@ -213,8 +226,8 @@ impl<'a, H: Host> Join<'a, H> {
 
     fn computed_pattern(&self, lookup: &Lookup) -> [Option<Cell>; 2] {
         let mut pattern = [None; 2];
-        for &(position, register) in &lookup.checks {
-            pattern[position] = Some(self.registers[register]);
+        for slot in &lookup.checks {
+            pattern[slot.position()] = Some(self.registers[slot.register()]);
         }
         pattern
     }
@@ -260,8 +273,7 @@ impl<'a, H: Host> Join<'a, H> {
 
     #[inline(never)]
     fn choose_and_test(&self, lookups: &[Lookup]) -> Result<bool, Exhausted> {
-        let (choice, candidates) = self.probe().narrowest(lookups);
-        let lookup = &lookups[choice];
+        let (lookup, candidates) = self.probe().narrowest(lookups);
         Ok(match &candidates {
             Candidates::Complete(cells) => self.any_agrees(lookup, cells),
             Candidates::Growing(slices) => {
@@ -291,10 +303,11 @@ impl<'a, H: Host> Join<'a, H> {
         functor: Functor,
         arguments: &[Register],
     ) -> Result<Option<Cell>, Exhausted> {
-        let arguments = self.read(arguments);
+        self.arguments.clear();
+        self.arguments.extend(arguments.iter().map(|&register| self.registers[register]));
         match functor {
-            Functor::Builtin(builtin) => self.builtins.call(builtin, &arguments, self.host),
-            Functor::Declared(functor) => Ok(self.host.call(functor, &arguments)),
+            Functor::Builtin(builtin) => self.builtins.call(builtin, self.arguments, self.host),
+            Functor::Declared(functor) => Ok(self.host.call(functor, self.arguments)),
         }
     }
 
@@ -305,7 +318,10 @@ impl<'a, H: Host> Join<'a, H> {
         stage: &Stage,
         group: &[Register],
     ) -> Result<Option<i64>, Exhausted> {
-        let key = (std::ptr::from_ref(stage).addr(), self.read(group));
+        let key = (
+            std::ptr::from_ref(stage).addr(),
+            group.iter().map(|&register| self.registers[register]).collect(),
+        );
         if let Some(&known) = self.folded.get(&key) {
             return Ok(known);
         }

@@ -16,6 +16,7 @@ mod rows;
 mod schedule;
 mod sort;
 mod sorted;
+mod stage;
 mod store;
 
 #[cfg(feature = "crepe")]

@@ -6,81 +6,17 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::query::{Goal, Pattern, Query, Register};
 use super::rows::stride;
+use super::stage::{Extremum, Lookup, Slot, Slots, Stage, Step, Target};
 use super::store::Order;
-use crate::lang::{Comparison, Fold, Functor, RelationId};
+use crate::lang::{Comparison, Fold};
 
-pub struct Stage {
-    pub steps: Vec<Step>,
-    /// The ways to go on. With none, the query has matched.
-    pub lookups: Vec<Lookup>,
-    /// Whether all that the query yields is known, so that one match is enough.
-    pub settled: bool,
-    /// Whether the lookups share no variable with the goals so far.
-    pub unconnected: bool,
-    /// The goal that each lookup serves, and the stage after it.
-    branches: Vec<(usize, OnceCell<Stage>)>,
-    progress: Progress,
-}
-
-pub enum Step {
-    /// Whether some row matches, by any one of the lookups.
-    Test {
-        lookups: Vec<Lookup>,
-        expected: bool,
-    },
-    Compare(Register, Comparison, Register),
-    Copy {
-        from: Register,
-        to: Register,
-    },
-    Call {
-        functor: Functor,
-        arguments: Vec<Register>,
-        result: Target,
-    },
-    Aggregate {
-        fold: Fold,
-        stage: Box<Stage>,
-        group: Vec<Register>,
-        result: Target,
-    },
-}
-
-/// What becomes of a computed value.
-#[derive(Clone, Copy)]
-pub enum Target {
-    Bind(Register),
-    Check(Register),
-    Discard,
-}
-
-/// A way to find an atom's rows. Positions count in the index's order of columns.
-pub struct Lookup {
-    pub relation: RelationId,
-    pub order: Order,
-    pub stride: usize,
-    /// The leading positions that are known.
-    pub key: Vec<Register>,
-    /// Every known position, the key's too: an index may offer a few rows too many.
-    pub checks: Vec<(usize, Register)>,
-    pub binds: Vec<(usize, Register)>,
-    /// Positions of a variable that this same atom binds elsewhere.
-    pub repeats: Vec<(usize, Register)>,
-    pub extremum: Option<Extremum>,
-}
-
-/// Marks a lookup whose position after the key is the value of a `min` or `max`. Its first
-/// match from the right end is the answer, which makes "the next one after N" logarithmic.
-pub struct Extremum {
-    pub ascending: bool,
-    /// A value before which no row can match.
-    pub from: Option<Register>,
-}
-
+/// The goals met so far, and the variables that they bind.
 #[derive(Clone)]
-struct Progress {
+pub struct Progress {
     query: Arc<Query>,
     bound: Vec<bool>,
     done: Vec<bool>,
@@ -105,33 +41,25 @@ impl Stage {
     /// The plan that starts by scanning rows of the atom at `goal`: its recent ones.
     pub fn driven_by(query: &Arc<Query>, goal: usize, pattern: &Pattern) -> Self {
         let progress = Progress::new(query, []);
-        let lookups = vec![progress.lookup(pattern, Order::DECLARED)];
-        let branches = vec![(goal, OnceCell::new())];
-        Self { steps: Vec::new(), lookups, settled: false, unconnected: true, branches, progress }
+        let lookups = vec![progress.lookup(goal, pattern, Order::DECLARED)];
+        Self { lookups, settled: false, ..progress.into_stage(Vec::new()) }
     }
 
     #[inline]
-    pub fn after(&self, lookup: usize) -> &Stage {
-        let (goal, stage) = &self.branches[lookup];
-        stage.get_or_init(|| {
-            let mut progress = self.progress.clone();
-            progress.done[*goal] = true;
-            for &(_, register) in &self.lookups[lookup].binds {
-                progress.bound[register] = true;
-            }
-            progress.stage()
+    pub fn after<'a>(&self, lookup: &'a Lookup) -> &'a Stage {
+        lookup.next.get_or_init(|| {
+            let mut progress = Progress::clone(&self.progress);
+            progress.done[lookup.goal] = true;
+            lookup.binds.iter().for_each(|slot| progress.bound[slot.register()] = true);
+            Box::new(progress.stage())
         })
-    }
-
-    pub fn yields(&self) -> &[Register] {
-        &self.progress.query.yields
     }
 
     /// Which variables a match binds. That does not depend on the lookups taken.
     pub fn bound_by_a_match(&self) -> &[bool] {
         let mut stage = self;
-        while !stage.lookups.is_empty() {
-            stage = stage.after(0);
+        while let Some(lookup) = stage.lookups.first() {
+            stage = stage.after(lookup);
         }
         &stage.progress.bound
     }
@@ -182,27 +110,35 @@ impl Progress {
         let best = atoms.first().map(|(_, pattern)| self.promise(pattern));
         let unconnected = best >= Some(Promise::Unconnected);
         atoms.retain(|(_, pattern)| unconnected || self.promise(pattern) < Promise::Unconnected);
-        let (mut lookups, mut branches) = (Vec::new(), Vec::new());
-        for (goal, pattern) in atoms {
-            for lookup in self.lookups(pattern) {
-                lookups.push(lookup);
-                branches.push((goal, OnceCell::new()));
-            }
+        let lookups =
+            atoms.into_iter().flat_map(|(goal, pattern)| self.lookups(goal, pattern)).collect();
+        Stage { lookups, unconnected, ..self.into_stage(steps) }
+    }
+
+    /// A stage that ends the query.
+    fn into_stage(self, steps: Vec<Step>) -> Stage {
+        let yields = SmallVec::from_slice(&self.query.yields);
+        let settled = !self.counts_matches() && yields.iter().all(|&value| self.knows(value));
+        Stage {
+            steps,
+            lookups: Vec::new(),
+            yields,
+            settled,
+            unconnected: false,
+            progress: Box::new(self),
         }
-        let settled =
-            !self.counts_matches() && self.query.yields.iter().all(|&value| self.knows(value));
-        Stage { steps, lookups, settled, unconnected, branches, progress: self }
     }
 
     /// Tests come before functors and aggregates, which cost more.
     fn next_step(&self) -> Option<(usize, Step)> {
-        let test = self.open_goals().find_map(|(index, goal)| Some((index, self.test(goal)?)));
+        let test =
+            self.open_goals().find_map(|(index, goal)| Some((index, self.test(index, goal)?)));
         test.or_else(|| {
             self.open_goals().find_map(|(index, goal)| Some((index, self.compute(index, goal)?)))
         })
     }
 
-    fn test(&self, goal: &Goal) -> Option<Step> {
+    fn test(&self, index: usize, goal: &Goal) -> Option<Step> {
         match *goal {
             Goal::Compare(left, comparison, right) => match (self.knows(left), self.knows(right)) {
                 (true, true) => Some(Step::Compare(left, comparison, right)),
@@ -218,7 +154,7 @@ impl Progress {
                     Some(register) => self.knows(register),
                     None => !wildcards_count,
                 };
-                let test = || Step::Test { lookups: self.lookups(pattern), expected };
+                let test = || Step::Test { lookups: self.lookups(index, pattern), expected };
                 pattern.columns.iter().all(decided).then(test)
             }
             Goal::Call { .. } | Goal::Aggregate { .. } => None,
@@ -245,9 +181,11 @@ impl Progress {
             return None;
         }
         match goal {
-            Goal::Call { functor, arguments, .. } => {
-                Some(Step::Call { functor: *functor, arguments: arguments.clone(), result })
-            }
+            Goal::Call { functor, arguments, .. } => Some(Step::Call {
+                functor: *functor,
+                arguments: SmallVec::from_slice(arguments),
+                result,
+            }),
             Goal::Aggregate { query, group, .. } => {
                 let stage = Box::new(Stage::first(query, group.iter().copied()));
                 Some(Step::Aggregate { fold: query.fold?, stage, group: group.clone(), result })
@@ -298,15 +236,15 @@ impl Progress {
     }
 
     /// The lookups for an atom: first the one that needs no index, if it is any good.
-    fn lookups(&self, pattern: &Pattern) -> Vec<Lookup> {
+    fn lookups(&self, goal: usize, pattern: &Pattern) -> Vec<Lookup> {
         let known = self.known_columns(pattern);
         let mut lookups = Vec::new();
         let exact = self
-            .extremum_lookup(pattern, known)
-            .unwrap_or_else(|| self.lookup(pattern, Order::new(known, None)));
+            .extremum_lookup(goal, pattern, known)
+            .unwrap_or_else(|| self.lookup(goal, pattern, Order::new(known, None)));
         let declared_will_do = known & 1 == 1 || self.promise(pattern) != Promise::ByOtherColumn;
         if exact.order != Order::DECLARED && declared_will_do {
-            lookups.push(self.lookup(pattern, Order::DECLARED));
+            lookups.push(self.lookup(goal, pattern, Order::DECLARED));
         }
         if !pattern.computed || lookups.is_empty() {
             lookups.push(exact);
@@ -314,26 +252,35 @@ impl Progress {
         lookups
     }
 
-    fn lookup(&self, pattern: &Pattern, order: Order) -> Lookup {
+    fn lookup(&self, goal: usize, pattern: &Pattern, order: Order) -> Lookup {
         let arity = pattern.columns.len();
-        let (mut key, mut checks, mut repeats) = (Vec::new(), Vec::new(), Vec::new());
-        let mut binds: Vec<(usize, Register)> = Vec::new();
-        for (position, column) in order.columns(arity).into_iter().enumerate() {
+        let (mut checks, mut binds, mut repeats) = (Slots::new(), Slots::new(), Vec::new());
+        for (position, column) in (0..).zip(order.columns(arity)) {
             let Some(register) = pattern.columns[column] else { continue };
+            let slot = Slot { position, register: register as u32 };
             if self.knows(register) {
-                checks.push((position, register));
-                key.extend((position == key.len()).then_some(register));
-            } else if binds.iter().any(|&(_, bound)| bound == register) {
-                repeats.push((position, register));
+                checks.push(slot);
+            } else if binds.iter().any(|bound| bound.register == slot.register) {
+                repeats.push(slot);
             } else {
-                binds.push((position, register));
+                binds.push(slot);
             }
         }
-        let (relation, stride) = (pattern.relation, stride(arity));
-        Lookup { relation, order, stride, key, checks, binds, repeats, extremum: None }
+        Lookup {
+            relation: pattern.relation,
+            order,
+            stride: stride(arity),
+            key_len: (0..).zip(&checks).take_while(|(at, slot)| slot.position == *at).count(),
+            checks,
+            binds,
+            repeats: repeats.into(),
+            extremum: None,
+            goal,
+            next: OnceCell::new(),
+        }
     }
 
-    fn extremum_lookup(&self, pattern: &Pattern, known: u32) -> Option<Lookup> {
+    fn extremum_lookup(&self, goal: usize, pattern: &Pattern, known: u32) -> Option<Lookup> {
         let ascending = match self.query.fold? {
             Fold::Min => true,
             Fold::Max => false,
@@ -352,8 +299,8 @@ impl Progress {
             let (limit, limited) = if ascending { (low, high) } else { (high, low) };
             (limited == value && self.knows(limit)).then_some(limit)
         });
-        let lookup = self.lookup(pattern, Order::new(known, Some(column)));
+        let lookup = self.lookup(goal, pattern, Order::new(known, Some(column)));
         (!pattern.computed)
-            .then_some(Lookup { extremum: Some(Extremum { ascending, from }), ..lookup })
+            .then_some(Lookup { extremum: Some(Box::new(Extremum { ascending, from })), ..lookup })
     }
 }

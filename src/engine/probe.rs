@@ -1,9 +1,7 @@
 //! Finds the rows that a lookup may match, and chooses among a stage's lookups by their number.
 
-use smallvec::SmallVec;
-
 use super::growing::Slices;
-use super::plan::{Lookup, Stage};
+use super::stage::{Lookup, Stage};
 use super::store::{Rows, Store};
 use crate::facts::Cell;
 
@@ -33,77 +31,89 @@ impl<'a> Probe<'a, '_> {
         let Rows::Complete(sorted) = self.stores[first.relation].ordered(first.order) else {
             return None;
         };
-        let cells = sorted.candidates(first.key.iter().map(|&register| self.registers[register]));
+        let cells = sorted.candidates(self.key(first));
         let is_sole = || lookups.len() == 1 && first.extremum.is_none();
         (cells.len() <= WIDE * first.stride || is_sole()).then_some(cells)
     }
 
     /// The first lookup if it is narrow, and otherwise the narrowest that is at hand.
-    pub fn narrowest(self, lookups: &[Lookup]) -> (usize, Candidates<'a>) {
+    pub fn narrowest(self, lookups: &[Lookup]) -> (&Lookup, Candidates<'a>) {
         let first = &lookups[0];
         let mut best =
-            (0, self.candidates(first, self.stores[first.relation].ordered(first.order)));
-        if lookups.len() == 1 {
+            (first, self.candidates(first, self.stores[first.relation].ordered(first.order)));
+        if lookups.len() == 1 || best.1.cells() <= WIDE * first.stride {
             return best;
         }
         let mut fewest = visits(first, &best.1);
-        for (choice, lookup) in lookups.iter().enumerate().skip(1) {
-            if fewest <= WIDE {
-                break;
-            }
+        for lookup in &lookups[1..] {
             let store = &self.stores[lookup.relation];
             let Some(rows) = store.ordered_if_worthwhile(lookup.order, fewest) else { continue };
             let candidates = self.candidates(lookup, rows);
             if visits(lookup, &candidates) < fewest {
                 fewest = visits(lookup, &candidates);
-                best = (choice, candidates);
+                best = (lookup, candidates);
+            }
+            if fewest <= WIDE {
+                break;
             }
         }
         best
     }
 
     /// The atom to start from: the smallest, counting an index that its next lookup lacks.
-    pub fn cheapest_start(self, stage: &Stage) -> (usize, Candidates<'a>) {
-        let mut best = (0, Candidates::Computed);
+    pub fn cheapest_start(self, stage: &Stage) -> (&Lookup, Candidates<'a>) {
+        let mut best = (&stage.lookups[0], Candidates::Computed);
         let mut lowest = usize::MAX;
-        for (choice, lookup) in stage.lookups.iter().enumerate() {
+        for lookup in &stage.lookups {
             let store = &self.stores[lookup.relation];
+            if lookup.key_len == 0 && lookup.extremum.is_none() && store.len() >= lowest {
+                continue;
+            }
             let detour = lowest.min(store.len());
             let Some(rows) = store.ordered_if_worthwhile(lookup.order, detour) else { continue };
             let candidates = self.candidates(lookup, rows);
             let mut cost = visits(lookup, &candidates);
             if cost < lowest
-                && let Some(next) = stage.after(choice).lookups.first()
+                && let Some(next) = stage.after(lookup).lookups.first()
             {
                 cost += self.stores[next.relation].rows_to_sort(next.order) / 4;
             }
             if cost < lowest {
-                (lowest, best) = (cost, (choice, candidates));
+                (lowest, best) = (cost, (lookup, candidates));
             }
         }
         best
     }
 
+    #[inline(always)]
+    fn key(self, lookup: &Lookup) -> impl Iterator<Item = Cell> {
+        lookup.checks[..lookup.key_len].iter().map(|slot| self.registers[slot.register()])
+    }
+
     #[inline]
     fn candidates(self, lookup: &Lookup, rows: &'a Rows) -> Candidates<'a> {
-        let key = lookup.key.iter().map(|&register| self.registers[register]);
         match rows {
-            Rows::Complete(sorted) => Candidates::Complete(sorted.candidates(key)),
-            Rows::Growing(rows) => {
-                Candidates::Growing(rows.matching(&key.collect::<SmallVec<[Cell; 6]>>()))
-            }
+            Rows::Complete(sorted) => Candidates::Complete(sorted.candidates(self.key(lookup))),
+            Rows::Growing(rows) => Candidates::Growing(
+                rows.candidates(&lookup.checks[..lookup.key_len], self.registers),
+            ),
             Rows::Computed => Candidates::Computed,
+        }
+    }
+}
+
+impl Candidates<'_> {
+    fn cells(&self) -> usize {
+        match self {
+            Candidates::Complete(cells) => cells.len(),
+            Candidates::Growing(slices) => slices.iter().map(|slice| slice.len()).sum(),
+            Candidates::Computed => usize::MAX / 2,
         }
     }
 }
 
 /// The rows that a lookup is expected to visit.
 fn visits(lookup: &Lookup, candidates: &Candidates<'_>) -> usize {
-    let cells = match candidates {
-        Candidates::Complete(cells) => cells.len(),
-        Candidates::Growing(slices) => slices.iter().map(|slice| slice.len()).sum(),
-        Candidates::Computed => usize::MAX / 2,
-    };
-    let rows = cells / lookup.stride;
+    let rows = candidates.cells() / lookup.stride;
     if lookup.extremum.is_some() { rows.min(WIDE + 1) } else { rows }
 }

@@ -4,6 +4,9 @@ use super::Exhausted;
 use super::sort::sort_distinct;
 use crate::facts::{Cell, Table};
 
+/// Up to this many rows, checking each is cheaper than searching.
+pub const FEW_ROWS: usize = 4;
+
 /// Runs `$body` with `$n` a constant equal to `$stride`, which [`stride`] gave.
 macro_rules! with_stride {
     ($stride:expr, $n:ident => $body:expr) => {
@@ -39,6 +42,7 @@ pub struct Pending {
 }
 
 impl Pending {
+    const FIRST_ROWS: usize = 16;
     const FIRST_TIDY: usize = 1 << 20;
 
     pub fn new(table: Table, max_rows: usize) -> Self {
@@ -59,6 +63,9 @@ impl Pending {
     #[inline]
     pub fn push(&mut self, row: impl ExactSizeIterator<Item = Cell>) -> Result<(), Exhausted> {
         let end = self.cells.len() + self.stride;
+        if end > self.cells.capacity() {
+            self.cells.reserve(self.cells.len().max(Self::FIRST_ROWS * self.stride));
+        }
         self.cells.extend(row);
         self.cells.resize(end, Cell::default());
         if end >= self.tidy_at { self.tidy() } else { Ok(()) }
@@ -85,7 +92,7 @@ impl Pending {
 }
 
 /// The first of `0..len` that is not `before`, where all that are come first.
-#[inline]
+#[inline(always)]
 pub fn partition_point(len: usize, before: impl Fn(usize) -> bool) -> usize {
     let (mut start, mut size) = (0, len);
     while size > 1 {
@@ -97,7 +104,7 @@ pub fn partition_point(len: usize, before: impl Fn(usize) -> bool) -> usize {
 }
 
 /// The rows of sorted `cells` whose `column` holds `cell`, given that all agree before it.
-#[inline]
+#[inline(always)]
 pub fn equal_range(cells: &[Cell], stride: usize, column: usize, cell: Cell) -> &[Cell] {
     let at = |row: usize| cells[row * stride + column];
     let len = cells.len() / stride;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::plan::Stage;
 use super::query::{Goal, Lowering, Query};
+use super::stage::Stage;
 use crate::lang::{Condition, Literal, Program, RelationId, Term};
 
 pub struct Schedule {

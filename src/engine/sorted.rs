@@ -2,12 +2,9 @@
 
 use std::cell::OnceCell;
 
-use super::rows::equal_range;
+use super::rows::{FEW_ROWS, equal_range};
 use super::sort::Buckets;
 use crate::facts::Cell;
-
-/// Below this many rows, checking each is cheaper than searching.
-const FEW_ROWS: usize = 4;
 
 pub struct Sorted {
     cells: Vec<Cell>,
@@ -35,7 +32,9 @@ impl Sorted {
     /// The rows that start with `key`, and perhaps a few others around them.
     #[inline(always)]
     pub fn candidates(&self, mut key: impl Iterator<Item = Cell>) -> &[Cell] {
-        let Some(first) = key.next() else { return &self.cells };
+        let Some(first) = key.next().filter(|_| self.cells.len() > FEW_ROWS * self.stride) else {
+            return &self.cells;
+        };
         let Directory { buckets, starts } = self.directory.get_or_init(|| self.directory());
         let bucket = buckets.of(first);
         let Some(&[start, end]) = starts.get(bucket..bucket + 2) else { return &[] };
@@ -65,9 +64,9 @@ impl Sorted {
 
     #[cold]
     fn directory(&self) -> Directory {
-        let firsts = self.cells.iter().copied().step_by(self.stride);
-        let ends = firsts.clone().take(1).chain(firsts.clone().next_back());
-        let buckets = Buckets::spanning(ends, firsts.len());
+        let firsts = self.cells.chunks_exact(self.stride).map(|row| row[0]);
+        let ends = [self.cells[0], self.cells[self.cells.len() - self.stride]];
+        let buckets = Buckets::spanning(ends.into_iter(), firsts.len());
         Directory { starts: buckets.starts(firsts, self.stride), buckets }
     }
 }

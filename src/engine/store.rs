@@ -38,6 +38,7 @@ impl Order {
     }
 }
 
+#[repr(u8)]
 pub enum Rows {
     Complete(Sorted),
     Growing(Box<dyn Growing>),
@@ -160,8 +161,11 @@ impl Store {
                 Rows::Complete(Sorted::new(reorder(sorted.cells(), self.arity, order), stride))
             }
             Rows::Growing(rows) => {
-                let cells: Vec<Cell> =
-                    rows.matching(&[]).iter().flat_map(|batch| batch.iter().copied()).collect();
+                let cells: Vec<Cell> = rows
+                    .candidates(&[], &[])
+                    .iter()
+                    .flat_map(|batch| batch.iter().copied())
+                    .collect();
                 let mut index = growing::new(stride, false);
                 index.advance(&reorder(&cells, self.arity, order));
                 Rows::Growing(index)

@@ -86,3 +86,19 @@ fn a_rule_that_never_ends_is_named() {
         assert!(ran.stderr.contains("--max-rows"), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn functors_that_fail_drop_the_row() {
+    let program = r#"
+        .decl text(text: symbol)
+        text("12"). text("-0xff"). text("0b101"). text("twelve").
+        .decl n(n: number)
+        .output n
+        n(to_number(Text)) :- text(Text).
+        n(600 / X) :- (X = 0 ; X = 6).
+        n(1) :- text(Text), (match("(", Text) ; !match("(", Text)).
+    "#;
+    let scratch = Scratch::new();
+    assert_eq!(run(&scratch, program, &[]).status, Some(0));
+    assert_eq!(numbers(&scratch, "n"), [-255, 5, 12, 100].map(|n| vec![n]).into());
+}

@@ -92,6 +92,14 @@ impl Scope<'_> {
         let outer = self.bound.len();
         let mut body: Vec<_> =
             (0..self.rng.usize(1..=2)).map(|_| Literal::Holds(self.atom(below, true))).collect();
+        // Soufflé lets a wildcard tell matches apart only in a lone atom.
+        if let [Literal::Holds(first), Literal::Holds(second)] = &mut body[..] {
+            for term in
+                first.1.iter_mut().chain(&mut second.1).filter(|it| matches!(it, Term::Wildcard))
+            {
+                *term = Term::Variable(self.fresh());
+            }
+        }
         let local = self.rng.choice(self.bound[outer..].iter().copied());
         let value = local.map_or(Term::Number(1), Term::Variable);
         if self.rng.bool() {
