@@ -157,6 +157,8 @@ functors! { algebra, symbols;
     latest(expr: Expr) => algebra.entity(algebra.summary(expr).latest?.1)?;
     latest_place(expr: Expr) =>
         i64::from(algebra.summary(expr).latest.map_or(-1, |(rank, _)| rank.place));
+    value_before(expr: Expr, value: Entity, none: Entity) =>
+        algebra.value_before(expr, value.0).unwrap_or(none.0);
     latest_variable(expr: Expr) => algebra.variable_before(expr, None)?;
     variable_before(expr: Expr, variable: Expr) =>
         algebra.variable_before(expr, Some(algebra.summary(variable).latest?.0))?;

@@ -82,6 +82,18 @@ impl Algebra {
         reading
     }
 
+    /// The latest instruction that is defined before `value`, or of all if that is not mentioned.
+    pub(super) fn value_before(&self, expr: Expr, value: Cell) -> Option<Cell> {
+        let mut found = SmallVec::<[(Rank, Cell); 8]>::new();
+        self.visit(expr, u64::MAX, &mut |atom| match self.atoms[atom] {
+            Atom::Value { value, rank, .. } if rank.place >= 0 => found.push((rank, value)),
+            _ => {}
+        });
+        let limit = found.iter().filter(|(_, it)| *it == value).min();
+        let earlier = found.iter().filter(|&it| limit.is_none_or(|limit| it < limit));
+        earlier.max().map(|&(_, value)| value)
+    }
+
     /// The latest variable that is defined before `limit`, or else zero.
     pub(super) fn variable_before(&mut self, expr: Expr, limit: Option<Rank>) -> Option<Expr> {
         let mut latest = None;

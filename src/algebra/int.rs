@@ -145,6 +145,11 @@ impl Int {
         {
             return Small(result);
         }
+        self.combine_big(other, big)
+    }
+
+    #[cold]
+    fn combine_big(&self, other: &Self, big: impl Fn(BigInt, BigInt) -> BigInt) -> Self {
         big(self.to_big(), other.to_big()).into()
     }
 }
@@ -178,7 +183,11 @@ impl Sub for &Int {
 impl Mul for &Int {
     type Output = Int;
     fn mul(self, other: Self) -> Int {
-        self.combine(other, i128::checked_mul, Mul::mul)
+        // Checking a 128-bit product is slow, and that of two 64-bit numbers always fits.
+        match (self.to_i64(), other.to_i64()) {
+            (Some(left), Some(right)) => Small(i128::from(left) * i128::from(right)),
+            _ => self.combine(other, i128::checked_mul, Mul::mul),
+        }
     }
 }
 

@@ -26,7 +26,15 @@ impl Algebra {
 
     pub(super) fn constant(&mut self, value: Int, width: u32) -> Option<Expr> {
         let one = self.monomial(Monomial::new());
-        self.finish(smallvec![(one, value)], width)
+        self.single_term(one, &value, width)
+    }
+
+    fn single_term(&mut self, monomial: MonomialId, factor: &Int, width: u32) -> Option<Expr> {
+        let (factor, mut terms) = (factor.wrapped(width), Terms::new());
+        if !factor.is_zero() {
+            terms.push(Term { monomial, coefficient: self.ints.intern(factor) });
+        }
+        self.intern(Polynomial { width, terms })
     }
 
     /// A constant's signed value.
@@ -59,21 +67,23 @@ impl Algebra {
 
     pub(super) fn product_of(&mut self, atoms: Monomial, width: u32) -> Option<Expr> {
         let monomial = self.monomial(atoms);
-        self.finish(smallvec![(monomial, Int::ONE)], width)
+        self.single_term(monomial, &Int::ONE, width)
     }
 
     pub(super) fn monomial(&mut self, mut atoms: Monomial) -> MonomialId {
         atoms.sort_unstable();
-        self.monomials.find(&atoms).unwrap_or_else(|| {
-            self.monomial_summaries.push(self.summarize_product(&atoms));
-            self.monomials.intern(atoms)
-        })
+        let monomial = self.monomials.intern(atoms);
+        if monomial.0 as usize == self.monomial_summaries.len() {
+            self.monomial_summaries.push(self.summarize_product(&self.monomials[monomial]));
+        }
+        monomial
     }
 
     /// Adds `factor * expr` to a draft.
     pub(super) fn extend_draft(&self, draft: &mut Draft, expr: Expr, factor: &Int) {
-        let scaled = |term: &Term| (term.monomial, &self.ints[term.coefficient] * factor);
-        draft.extend(self.terms(expr).iter().map(scaled));
+        for term in self.terms(expr) {
+            draft.push((term.monomial, &self.ints[term.coefficient] * factor));
+        }
     }
 
     pub(super) fn finish(&mut self, mut draft: Draft, width: u32) -> Option<Expr> {
@@ -89,15 +99,13 @@ impl Algebra {
     }
 
     fn intern(&mut self, polynomial: Polynomial) -> Option<Expr> {
-        if let Some(expr) = self.polynomials.find(&polynomial) {
-            return Some(expr);
-        }
         let terms = polynomial.terms.iter();
         let summary = Summary::above(terms.map(|term| self.monomial_summary(term.monomial)));
-        summary.is_allowed().then(|| {
+        let expr = summary.is_allowed().then(|| self.polynomials.intern(polynomial))?;
+        if expr.0 as usize == self.summaries.len() {
             self.summaries.push(summary);
-            self.polynomials.intern(polynomial)
-        })
+        }
+        Some(expr)
     }
 
     /// The sum of the terms that `keep` accepts.
@@ -114,10 +122,28 @@ impl Algebra {
     /// `left + factor * right`.
     pub(super) fn add_scaled(&mut self, left: Expr, right: Expr, factor: i64) -> Option<Expr> {
         let width = self.common_width(left, right)?;
-        let mut draft = Draft::new();
-        self.extend_draft(&mut draft, left, &Int::ONE);
-        self.extend_draft(&mut draft, right, &factor.into());
-        self.finish(draft, width)
+        if self.terms(right).is_empty() {
+            return Some(left);
+        }
+        // Only like terms need arithmetic, and most additions have none.
+        let mut terms = self.terms(left).clone();
+        for &Term { monomial, mut coefficient } in &self.polynomials[right].terms {
+            let place = terms.binary_search_by_key(&monomial, |term| term.monomial);
+            if place.is_ok() || factor != 1 {
+                let before = place.map_or(&Int::ZERO, |index| &self.ints[terms[index].coefficient]);
+                let sum = (before + &(&self.ints[coefficient] * &factor.into())).wrapped(width);
+                if let (Ok(index), true) = (place, sum.is_zero()) {
+                    terms.remove(index);
+                    continue;
+                }
+                coefficient = self.ints.intern(sum);
+            }
+            match place {
+                Ok(index) => terms[index].coefficient = coefficient,
+                Err(index) => terms.insert(index, Term { monomial, coefficient }),
+            }
+        }
+        self.intern(Polynomial { width, terms })
     }
 
     pub(super) fn add(&mut self, left: Expr, right: Expr) -> Option<Expr> {
@@ -135,6 +161,9 @@ impl Algebra {
     }
 
     pub(super) fn scale(&mut self, expr: Expr, factor: &Int) -> Option<Expr> {
+        if *factor == Int::ONE {
+            return Some(expr);
+        }
         let mut draft = Draft::new();
         self.extend_draft(&mut draft, expr, factor);
         self.finish(draft, self.bits(expr))

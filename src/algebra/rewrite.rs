@@ -1,5 +1,7 @@
 //! Substitution, and the calculus of recurrences: sums, differences and values at an iteration.
 
+use smallvec::SmallVec;
+
 use super::polynomial::Draft;
 use super::summary::Summary;
 use super::{Algebra, Atom, AtomId, Counter, Expr, Int, Monomial, MonomialId, Sign};
@@ -52,13 +54,17 @@ impl Algebra {
         let (width, mut draft) = (self.bits(expr), Draft::new());
         for term in self.terms(expr).clone() {
             let coefficient = self.ints[term.coefficient].clone();
+            if self.monomial_summary(term.monomial).entities & entities == 0 {
+                draft.push((term.monomial, coefficient));
+                continue;
+            }
             self.rewrite_term(&mut draft, term.monomial, coefficient, width, |algebra, atom| {
                 if let Some(replacement) = replace(algebra, atom, width)? {
                     return Some(Some(replacement));
                 }
                 let old = algebra.operands(atom);
                 let new = old.iter().map(|&operand| algebra.rewrite(operand, entities, replace));
-                let new: Vec<_> = new.collect::<Option<_>>()?;
+                let new: SmallVec<[_; 2]> = new.collect::<Option<_>>()?;
                 if new[..] == old[..] {
                     return Some(None);
                 }
@@ -119,6 +125,9 @@ impl Algebra {
         if let Some(all) = self.as_unsigned(all) {
             return self.constant(all.choose(order), width);
         }
+        if order == 1 {
+            return self.resize(all, Sign::Unsigned, width);
+        }
         let factorial = (1..=order).fold(Int::ONE, |product, n| &product * &i64::from(n).into());
         let twos = factorial.trailing_zeros();
         let all = self.resize(all, Sign::Unsigned, width + twos)?;
@@ -144,6 +153,9 @@ impl Algebra {
 
     /// What the next iteration adds.
     pub(super) fn step(&mut self, expr: Expr, header: Cell) -> Option<Expr> {
+        if self.summary(expr).entities & Summary::bit(header) == 0 {
+            return self.constant(Int::ZERO, self.bits(expr));
+        }
         let counter = self.counter_in(expr, header);
         self.reorder(expr, counter, |order| order.checked_sub(1).map(|lower| (lower, 1)))
     }

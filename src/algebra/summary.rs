@@ -21,6 +21,8 @@ pub(super) struct Summary {
     counters: u32,
     /// A bit for each value and loop mentioned. Bits collide, so this can only rule out.
     pub entities: u64,
+    /// Whether it holds a minimum, a maximum, or an extension of more than a value.
+    pub may_simplify: bool,
     /// The variable that is defined last.
     pub latest: Option<(Rank, AtomId)>,
 }
@@ -45,6 +47,7 @@ impl Summary {
             depth: node.depth.max(child.depth),
             counters: node.counters.saturating_add(child.counters),
             entities: node.entities | child.entities,
+            may_simplify: node.may_simplify || child.may_simplify,
             latest: node.latest.max(child.latest),
         })
     }
@@ -71,6 +74,8 @@ impl Algebra {
             latest: (rank.place >= 0).then_some((rank, atom)),
             ..Summary::default()
         };
+        let above_operands =
+            || Summary::above(self.operands(atom).into_iter().map(|it| self.summary(it)));
         match self.atoms[atom] {
             Atom::Value { value, rank, .. } => leaf(value, rank),
             Atom::Counter { counter, order } => Summary {
@@ -79,7 +84,15 @@ impl Algebra {
                 counters: 1,
                 ..leaf(counter.header, counter.rank())
             },
-            _ => Summary::above(self.operands(atom).into_iter().map(|expr| self.summary(expr))),
+            Atom::Quotient(..) => above_operands(),
+            Atom::Extend(_, operand) => {
+                let is_value = |it| matches!(self.atoms[it], Atom::Value { .. });
+                Summary {
+                    may_simplify: !self.as_atom(operand).is_some_and(is_value),
+                    ..above_operands()
+                }
+            }
+            Atom::Extreme(..) => Summary { may_simplify: true, ..above_operands() },
         }
     }
 }

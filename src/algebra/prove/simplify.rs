@@ -9,16 +9,19 @@ use crate::algebra::{Algebra, Atom, AtomId, Expr, Extremum, Int, Known, Sign};
 impl Algebra {
     /// An expression that is equal to `expr` wherever the assumptions hold.
     pub(in crate::algebra) fn simplify(&mut self, known: Known, expr: Expr) -> Option<Expr> {
+        if !self.summary(expr).may_simplify {
+            return Some(expr);
+        }
         self.rewrite(expr, u64::MAX, &mut |algebra, atom, width| {
             algebra.simplify_atom(known, atom, width)
         })
     }
 
     fn simplify_atom(&mut self, known: Known, atom: AtomId, width: u32) -> Replacement {
-        let mut operands = self.operands(atom);
-        if operands.is_empty() {
+        if !self.summarize_atom(atom).may_simplify {
             return Some(None);
         }
+        let mut operands = self.operands(atom);
         for operand in &mut operands {
             *operand = self.simplify(known, *operand)?;
         }

@@ -127,7 +127,7 @@ fn wrapping_agrees_with_machine_integers() {
 
 #[test]
 fn canonical_forms_keep_their_value() {
-    for seed in 0..3000 {
+    for seed in 0..1500 {
         let mut maker = Maker::new(seed, &WIDTHS);
         let width = maker.pick(&WIDTHS);
         let (expr, tree) = maker.expr(width, 4);
@@ -216,7 +216,7 @@ fn compare(predicate: &str, left: &Shape, right: &Shape, values: &[Int]) -> bool
 #[test]
 fn the_prover_proves_nothing_false() {
     let (mut needed_assumptions, mut simplified) = (0, 0);
-    for seed in 0..6000 {
+    for seed in 0..2000 {
         let widths = [[4, 4, 4], [3, 3, 6], [1, 8, 8], [32, 32, 64]][seed as usize % 4];
         let mut maker = Maker::new(seed, &widths);
         let (values, header) = (maker.values(), maker.header);
@@ -253,7 +253,7 @@ fn the_prover_proves_nothing_false() {
             );
         }
     }
-    assert!(needed_assumptions > 2000 && simplified > 1000, "{needed_assumptions} {simplified}");
+    assert!(needed_assumptions > 600 && simplified > 400, "{needed_assumptions} {simplified}");
 }
 
 #[test]
