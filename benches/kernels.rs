@@ -18,11 +18,14 @@ struct Kernel {
     rewrite: &'static str,
 }
 
-const KERNELS: &[Kernel] = &[Kernel {
-    source: "last_lanes.c",
-    passes: "sroa,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,lcssa,slp-vectorizer",
-    rewrite: "sink-extracts",
-}];
+const KERNELS: &[Kernel] = &[
+    Kernel {
+        source: "last_lanes.c",
+        passes: "sroa,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,lcssa,slp-vectorizer",
+        rewrite: "sink-extracts",
+    },
+    Kernel { source: "columns.c", passes: "default<O1>", rewrite: "interchange" },
+];
 
 const RUNS: usize = 7;
 

@@ -9,10 +9,13 @@
 
 mod claims;
 mod fold;
+mod interchange;
+mod latch;
 mod lcssa;
 mod round;
 mod sink;
 mod summary;
+mod trees;
 
 use std::sync::Arc;
 
@@ -29,8 +32,14 @@ use crate::lang::Program;
 use crate::llvm::{Function, Module};
 
 /// Every rewrite, in the order in which the help lists them.
-pub const REWRITES: &[&Rewrite] =
-    &[&lcssa::REWRITE, &fold::REWRITE, &sink::REWRITE, &claims::REWRITE];
+pub const REWRITES: &[&Rewrite] = &[
+    &lcssa::REWRITE,
+    &fold::REWRITE,
+    &sink::REWRITE,
+    &latch::REWRITE,
+    &interchange::REWRITE,
+    &claims::REWRITE,
+];
 
 pub const DEFAULT_MAX_ROUNDS: usize = 1000;
 
@@ -118,8 +127,9 @@ impl Applier {
         outcome: &mut Outcome,
     ) -> Result<Functions<'m>> {
         let mut all_changed = Functions::default();
+        let mut memory = round::Memory::default();
         for round in 0.. {
-            let changed = self.round(module, rewrite, pending.as_ref(), outcome)?;
+            let changed = self.round(module, rewrite, pending.as_ref(), &mut memory, outcome)?;
             let Some(first) = module.functions().find(|function| changed.contains(function)) else {
                 break;
             };
@@ -145,6 +155,7 @@ impl Applier {
         module: &'m Module,
         rewrite: &'static Rewrite,
         only: Option<&Functions<'m>>,
+        memory: &mut round::Memory<'m>,
         outcome: &mut Outcome,
     ) -> Result<Functions<'m>> {
         let Self { program, options, analyzers } = self;
@@ -176,7 +187,7 @@ impl Applier {
         let impossible = |cause: &dyn std::fmt::Display| {
             Error::rules(format!("{}: the rules ask for an impossible edit: {cause}", rewrite.name))
         };
-        let mut round = Round::new(module, program, &database, &values, options.describe);
+        let mut round = Round::new(module, program, &database, &values, memory, options.describe);
         (rewrite.drive)(&mut round).map_err(|error| match error.kind() {
             ErrorKind::Rules => impossible(&round.locate(error)),
             _ => error,

@@ -2,7 +2,7 @@
 
 use std::cell::Cell as Slot;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Functions, Note, Outcome};
 use crate::analysis::Database;
@@ -11,11 +11,21 @@ use crate::facts::{Cell, Content};
 use crate::lang::Program;
 use crate::llvm::{Block, Editor, Inst, Module, Value};
 
+pub type Memory<'m> = FxHashMap<Value<'m>, usize>;
+
+/// Those of some sorted rows that start with `subject`.
+pub fn rows_about<const ARITY: usize>(rows: &[[Cell; ARITY]], subject: Cell) -> &[[Cell; ARITY]] {
+    let rest = &rows[rows.partition_point(|row| row[0] < subject)..];
+    &rest[..rest.partition_point(|row| row[0] == subject)]
+}
+
 /// One round of one rewrite. Edited rules can put anything in a row, so every way from a
 /// cell to the IR is checked.
 pub struct Round<'m, 'a> {
     pub editor: Editor<'m>,
     pub database: &'a Database,
+    /// What the driver keeps from one round to the next.
+    pub memory: &'a mut Memory<'m>,
     program: &'a Program,
     values: &'a [Value<'m>],
     describe: bool,
@@ -31,10 +41,11 @@ impl<'m, 'a> Round<'m, 'a> {
         program: &'a Program,
         database: &'a Database,
         values: &'a [Value<'m>],
+        memory: &'a mut Memory<'m>,
         describe: bool,
     ) -> Self {
         let (editor, latest) = (Editor::new(module), Slot::new(None));
-        Self { editor, database, program, values, describe, notes: Vec::new(), latest }
+        Self { editor, database, memory, program, values, describe, notes: Vec::new(), latest }
     }
 
     /// The rows of a relation that the rewrite `reads`, sorted, which puts entities in layout order.
@@ -68,6 +79,11 @@ impl<'m, 'a> Round<'m, 'a> {
     pub fn inst(&self, cell: Cell) -> Result<Inst<'m>> {
         let inst = self.value(cell)?.as_inst().filter(|inst| inst.block().is_some());
         inst.ok_or_else(|| self.not_a("remaining instruction", cell))
+    }
+
+    /// The instructions that some sorted rows pair with `subject`.
+    pub fn insts_about(&self, rows: &[[Cell; 2]], subject: Cell) -> Result<Vec<Inst<'m>>> {
+        rows_about(rows, subject).iter().map(|row| self.inst(row[1])).collect()
     }
 
     pub fn block(&self, cell: Cell) -> Result<Block<'m>> {

@@ -236,7 +236,7 @@ impl<'m> Inst<'m> {
 }
 
 /// The operands of a metadata node. Any other value has none.
-fn node_operands(node: Value<'_>) -> Vec<Option<Value<'_>>> {
+pub(super) fn node_operands(node: Value<'_>) -> Vec<Option<Value<'_>>> {
     // SAFETY: the value is a live node, and the buffer has room for its operands.
     unsafe {
         if LLVMIsAMDNode(node.raw()).is_null() {

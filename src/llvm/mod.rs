@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod attributes;
+mod branch;
 mod edit;
 mod emit;
 mod function;

@@ -24,6 +24,13 @@ impl<'m> Editor<'m> {
             LLVMReplaceAllUsesWith(block.value().raw(), tail.value().raw());
             LLVMReplaceAllUsesWith(tail.value().raw(), block.value().raw());
         }
+        // A block that follows itself was not its own successor just then.
+        if terminator.successors().any(|successor| successor == block) {
+            for phi in block.phis().collect::<Vec<_>>() {
+                let renamed = |(value, from)| (value, if from == block { tail } else { from });
+                self.rebuild_phi(phi, &phi.inputs().map(renamed).collect::<Vec<_>>())?;
+            }
+        }
         let branch = self.add_branch(Place::Before(terminator), tail)?;
         self.copy_location(terminator, branch);
         self.move_to(terminator, Place::End(tail))?;
