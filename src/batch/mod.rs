@@ -4,6 +4,7 @@
 
 mod own_facts;
 mod pool;
+mod process;
 mod profile;
 mod progress;
 mod protocol;
@@ -17,9 +18,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use own_facts::OwnFacts;
+pub use process::Spare;
 pub use profile::Profile;
 pub use progress::Summary;
-pub use protocol::serve;
+pub use protocol::{Service, serve};
 pub use task::{Analysis, Job, Task};
 
 use crate::error::{Error, ErrorKind, Result};

@@ -1,7 +1,7 @@
 //! What passes between the main process and a worker, and the worker's side of it.
 //!
 //! A worker's standard input is a socket. Over it go frames, each a length and that many
-//! bytes: the setup, the task, and then a request and its answer for each module.
+//! bytes: the task's name, the setup, and then a request and its answer for each module.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -74,15 +74,33 @@ pub fn read_frame(from: &mut impl Read) -> io::Result<Vec<u8>> {
     Ok(frame)
 }
 
+/// Runs one kind of task on the far end of a socket.
+pub struct Service {
+    name: &'static str,
+    serve: fn(&UnixStream) -> Result<()>,
+}
+
+impl Service {
+    pub const fn of<T: Task>() -> Self {
+        Self { name: T::NAME, serve: serve_task::<T> }
+    }
+}
+
 /// Works as a worker until the main process hangs up.
-pub fn serve<T: Task>() -> Result<()> {
+pub fn serve(services: &[Service]) -> Result<()> {
     // Even a main process that is killed outright takes its workers with it.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
     cleanup::survive_file_size_limit();
 
-    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned().map_err(broken)?);
-    let mut requests = BufReader::new(&socket);
+    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned().map_err(broken)?);
+    let name = read_frame(&mut socket).map_err(broken)?;
+    let service = services.iter().find(|service| service.name.as_bytes() == name);
+    (service.ok_or_else(|| broken("unknown task"))?.serve)(&socket)
+}
+
+fn serve_task<T: Task>(socket: &UnixStream) -> Result<()> {
+    let mut requests = BufReader::new(socket);
     let (limits, options, task): (Limits, LoadOptions, T) =
         decode(&read_frame(&mut requests).map_err(broken)?)?;
     lower_limit(Resource::Data, limits.max_memory.saturating_mul(1 << 20));
@@ -100,7 +118,7 @@ pub fn serve<T: Task>() -> Result<()> {
             Err(error) => (Vec::new(), Some(error)),
         };
         let status = Status { error, function_is_missing: job.function_is_missing.get() };
-        write_frames(&socket, &[&encode(&status)?, &output]).map_err(broken)?;
+        write_frames(socket, &[&encode(&status)?, &output]).map_err(broken)?;
     }
     Ok(())
 }

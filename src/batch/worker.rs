@@ -1,27 +1,21 @@
 //! One worker process, as the main process sees it: started, watched and restarted.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::os::fd::OwnedFd;
-use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::os::unix::process::ExitStatusExt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use signal_hook::consts::SIGKILL;
 
+use super::process::Process;
 use super::protocol::{Request, Setup, Status, decode, encode, read_frame, write_frames};
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::output::cleanup::leftovers;
 
 /// How often a wait for a worker looks at the clock.
 const TICK: Duration = Duration::from_millis(20);
-/// How much of what LLVM prints about one module is passed on.
-const MAX_LLVM_OUTPUT: u64 = 16 << 20;
 
 /// How one module went.
 pub struct Reply {
@@ -64,12 +58,12 @@ impl<'a> Worker<'a> {
             let is_fresh = self.process.is_none();
             let mut process = match self.process.take() {
                 Some(process) => process,
-                None => Process::start(self.setup.task_name).map_err(|error| {
+                None => Process::start().map_err(|error| {
                     Error::output(format!("cannot start a worker process: {error}"))
                 })?,
             };
-            let frames: &[&[u8]] = &[&self.setup.frame, &request];
-            match self.exchange(&process.socket, &frames[usize::from(!is_fresh)..]) {
+            let frames: &[&[u8]] = &[self.setup.task_name.as_bytes(), &self.setup.frame, &request];
+            match self.exchange(&process.socket, if is_fresh { frames } else { &frames[2..] }) {
                 Ok([status, output]) => {
                     let Status { error, function_is_missing } = decode(&status)?;
                     let (output, llvm_output) = (error.map_or(Ok(output), Err), process.take_log());
@@ -88,6 +82,7 @@ impl<'a> Worker<'a> {
     }
 
     fn exchange(&self, socket: &UnixStream, frames: &[&[u8]]) -> io::Result<[Vec<u8>; 2]> {
+        socket.set_read_timeout(Some(TICK))?;
         write_frames(socket, frames)?;
         let (seconds_left, cancelled) = (self.setup.limits.timeout, self.cancelled);
         let mut reply = BufReader::new(TimedReader { socket, seconds_left, cancelled });
@@ -111,7 +106,7 @@ impl<'a> Worker<'a> {
             ));
         }
         let signal = status.and_then(|status| status.signal());
-        if signal == Some(Signal::KILL.as_raw()) {
+        if signal == Some(SIGKILL) {
             return Error::input(
                 "its worker was killed, perhaps for want of memory; try fewer --jobs",
             );
@@ -145,57 +140,5 @@ impl Read for TimedReader<'_> {
             }
         }
         Err(io::ErrorKind::TimedOut.into())
-    }
-}
-
-struct Process {
-    child: Child,
-    socket: UnixStream,
-    /// The worker's standard error, and how much of it has been read.
-    log: Option<(File, u64)>,
-}
-
-impl Process {
-    fn start(task_name: &str) -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(TICK))?;
-        let log = tempfile::tempfile().ok();
-        let stderr = log.as_ref().map(File::try_clone).transpose()?;
-        let mut leftovers = leftovers();
-        let child = Command::new(std::env::current_exe()?)
-            .args(["worker", task_name])
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(stderr.map_or_else(Stdio::null, Stdio::from))
-            // Ctrl-C then reaches only the main process, and a kill reaches the worker's clang.
-            .process_group(0)
-            .spawn()?;
-        leftovers.workers.push(Pid::from_child(&child));
-        Ok(Self { child, socket, log: log.map(|file| (file, 0)) })
-    }
-
-    /// What the worker has printed since the last call.
-    fn take_log(&mut self) -> String {
-        let Some((file, read)) = &mut self.log else { return String::new() };
-        let end = file.metadata().map_or(*read, |metadata| metadata.len());
-        let mut bytes = vec![0; (end - *read).min(MAX_LLVM_OUTPUT) as usize];
-        let _ = file.read_exact_at(&mut bytes, *read);
-        *read = end;
-        String::from_utf8_lossy(&bytes).into_owned()
-    }
-
-    fn stop(&mut self) -> Option<ExitStatus> {
-        let pid = Pid::from_child(&self.child);
-        let mut leftovers = leftovers();
-        let place = leftovers.workers.iter().position(|&worker| worker == pid)?;
-        leftovers.workers.swap_remove(place);
-        let _ = kill_process_group(pid, Signal::KILL);
-        self.child.wait().ok()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.stop();
     }
 }

@@ -21,6 +21,7 @@ use std::sync::LazyLock;
 
 use clap::Parser;
 
+use crate::batch::Spare;
 use crate::error::ErrorKind;
 use crate::llvm;
 use crate::output::terminal;
@@ -48,12 +49,18 @@ enum Command {
     Rules(rules::Args),
     Completions(completions::Args),
     #[command(hide = true)]
-    Worker(worker::Args),
+    Worker,
 }
 
 /// Runs the command line. Not part of the library's interface.
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let command = Command::parse();
+    let answers_an_edit = matches!(
+        command,
+        Command::Analyze(_) | Command::Run(_) | Command::Query(_) | Command::Explain(_)
+    );
+    let _spare = answers_an_edit.then(Spare::start);
+    let outcome = match command {
         Command::Analyze(args) => analyze::run(args),
         Command::Facts(args) => facts::run(args),
         Command::Run(args) => run::run(args),
@@ -65,7 +72,7 @@ pub fn main() -> ExitCode {
         Command::Apply(args) => apply::run(args),
         Command::Rules(args) => rules::run(args),
         Command::Completions(args) => completions::run(args),
-        Command::Worker(args) => worker::run(args),
+        Command::Worker => worker::run(),
     };
     outcome.unwrap_or_else(|error| {
         terminal::print_error(&error);

@@ -8,6 +8,8 @@ use crate::output::terminal::{DOUBTFUL, FAINT, GOOD, NAME, STRONG, counted, pain
 
 /// How many items of a list are shown. The tables hold them all.
 const SHOWN: usize = 8;
+/// Every instruction that feeds a phi has an extract, so only the dearest are shown.
+const EXTRACTS_SHOWN: usize = 3;
 /// Deeper loops are indented no further.
 const DEEPEST_INDENT: usize = 8;
 const LABEL_WIDTH: usize = 13;
@@ -56,19 +58,19 @@ impl Page {
         }
     }
 
-    /// The first few items under a label, and where to find the rest.
-    fn excerpt<T>(
+    /// The first few lines under a label, and where to find the rest.
+    fn excerpt(
         &mut self,
         label: &str,
         relation: &str,
-        items: &[T],
-        line: impl Fn(&T) -> String,
+        shown: usize,
+        lines: impl ExactSizeIterator<Item = String>,
     ) {
-        let rest = (items.len() > SHOWN).then(|| {
-            let note = format!("and {} more: --relations {relation}", items.len() - SHOWN);
+        let rest = (lines.len() > shown).then(|| {
+            let note = format!("and {} more: --relations {relation}", lines.len() - shown);
             paint(FAINT, &note).to_string()
         });
-        self.entry(label, items.iter().take(SHOWN).map(line).chain(rest));
+        self.entry(label, lines.take(shown).chain(rest));
     }
 
     fn function(&mut self, function: &FunctionReport) {
@@ -82,11 +84,12 @@ impl Page {
         }
         function.loops.iter().for_each(|report| self.one_loop(report));
         self.indent = 0;
-        self.excerpt("folds", "foldable,fold_blocked", &function.folds, fold);
+        self.excerpt("folds", "foldable,fold_blocked", SHOWN, function.folds.iter().map(fold));
         let mut extracts: Vec<&Extract> = function.extracts.iter().collect();
         extracts.sort_by_key(|it| Reverse(it.scale.as_ref().map(|scale| (scale.len(), scale))));
-        let width = name_width(extracts.iter().take(SHOWN).map(|it| &it.scalar));
-        self.excerpt("extracts", "extract_block", &extracts, |it| extract(it, width));
+        let width = name_width(extracts.iter().take(EXTRACTS_SHOWN).map(|it| &it.scalar));
+        let lines = extracts.iter().map(|it| extract(it, width));
+        self.excerpt("extracts", "extract_block", EXTRACTS_SHOWN, lines);
     }
 
     fn one_loop(&mut self, report: &LoopReport) {
@@ -106,17 +109,19 @@ impl Page {
         self.entry("in memory", (!in_memory.is_empty()).then(|| some_of(in_memory)));
         self.formulas("evolutions", "evolution", &report.evolutions);
         self.formulas("on exit", "exit_value", &report.exit_values);
-        self.excerpt("needs LCSSA", "needs_lcssa", &report.lcssa_needs, |need| {
-            format!("{}, used by {}", paint(NAME, &need.value), some_of(&need.users))
-        });
+        self.excerpt(
+            "needs LCSSA",
+            "needs_lcssa",
+            SHOWN,
+            report.lcssa_needs.iter().map(lcssa_need),
+        );
         self.entry("interchange", report.interchange.as_ref().map(interchange));
     }
 
     fn formulas(&mut self, label: &str, relation: &str, formulas: &[Formula]) {
         let width = name_width(formulas.iter().take(SHOWN).map(|it| &it.value));
-        self.excerpt(label, relation, formulas, |Formula { value, expr }| {
-            format!("{:width$} = {expr}", paint(NAME, value))
-        });
+        let line = |it: &Formula| format!("{:width$} = {}", paint(NAME, &it.value), it.expr);
+        self.excerpt(label, relation, SHOWN, formulas.iter().map(line));
     }
 }
 
@@ -169,17 +174,25 @@ fn phi(phi: &PhiReport, name_width: usize, kind_width: usize) -> Vec<String> {
 fn counter(counter: &Counter) -> impl Iterator<Item = String> {
     let steps = counter.steps.iter().map(|Formula { value, expr }| format!("{expr} at {value}"));
     let edges = counter.edges.iter().map(|(from, to)| format!("{from} -> {to}"));
-    let followers = counter.followers.iter().map(|it| format!("{} = {}", it.value, it.expr));
     let details = [
         ("steps by", some_of(steps)),
         ("when it runs", some_of(edges)),
         ("merges at", some_of(&counter.chain)),
-        ("followed by", some_of(followers)),
         ("compress-store", some_of(&counter.compress_stores)),
         ("expand-load", some_of(&counter.expand_loads)),
     ];
-    let known = details.into_iter().filter(|(_, items)| !items.is_empty());
+    let followers = counter.followers.iter().take(SHOWN);
+    let followers = followers.map(|it| ("per step,", format!("{} = {}", it.value, it.expr)));
+    let rest = counter.followers.len().saturating_sub(SHOWN);
+    let rest =
+        (rest > 0).then(|| ("per step,", format!("{rest} more: --relations monotonic_value")));
+    let followers = followers.chain(rest);
+    let known = details.into_iter().filter(|(_, items)| !items.is_empty()).chain(followers);
     known.map(|(label, items)| format!("{} {items}", paint(FAINT, label)))
+}
+
+fn lcssa_need(LcssaNeed { value, users }: &LcssaNeed) -> String {
+    format!("{}, used by {}", paint(NAME, value), some_of(users))
 }
 
 fn interchange(Interchange { inner, obstacles }: &Interchange) -> String {
@@ -200,6 +213,11 @@ fn fold(Fold { op, phi, obstacle }: &Fold) -> String {
 
 fn extract(Extract { scalar, scale, sites }: &Extract, width: usize) -> String {
     let scale = scale.as_ref().map(|scale| format!("scale {scale}, ")).unwrap_or_default();
-    let sites = some_of(sites.iter().map(|(phi, block)| format!("in {block} for {phi}")));
+    let for_one_phi = |sites: &[(String, String)]| {
+        format!("for {} in {}", sites[0].0, some_of(sites.iter().map(|(_, block)| block)))
+    };
+    let mut sites = sites.chunk_by(|one, other| one.0 == other.0).map(for_one_phi);
+    let shown = sites.by_ref().take(EXTRACTS_SHOWN).collect::<Vec<_>>().join("; ");
+    let sites = if sites.next().is_some() { shown + "; ..." } else { shown };
     format!("{:width$}  {scale}{sites}", paint(NAME, scalar))
 }
