@@ -30,8 +30,7 @@ pub fn module(name: &str, report: &ModuleReport) -> String {
     if in_memory > 0 {
         page.indent = 0;
         page.line(format_args!(
-            "\n{} counters are kept in memory in {}, as in unoptimised code. \
-             To analyse them, add --passes mem2reg",
+            "\n{} counters are kept in memory in {}. If the IR is unoptimised, add --passes mem2reg",
             paint(DOUBTFUL.bold(), "note:"),
             counted(in_memory, "loop")
         ));
