@@ -69,10 +69,10 @@ impl<'a> Code<'a> {
         })
     }
 
-    /// A block's first source line, or failing that its size.
+    /// A block's last source line, or failing that its size.
     pub fn caption(&self, block: Cell) -> String {
         let instructions = self.instructions(block);
-        match instructions.iter().find_map(|&inst| self.place(inst)) {
+        match instructions.iter().rev().find_map(|&inst| self.place(inst)) {
             Some((_, line)) => format!("line {line}"),
             None => counted(instructions.len(), "inst"),
         }

@@ -11,7 +11,7 @@ use crate::report::Results;
 use crate::report::model::ModuleReport;
 
 pub const OPENING: &str = r##"digraph loops {
-  graph [fontname="monospace", fontsize=10, labeljust=l, style=rounded];
+  graph [newrank=true, fontname="monospace", fontsize=10, labeljust=l, style=rounded];
   node [fontname="monospace", fontsize=10, shape=box, style="rounded,filled", fillcolor=white];
   edge [fontname="monospace", fontsize=9, color="#59636e"];
 "##;
@@ -109,7 +109,7 @@ fn node_attributes(Node { role, name, caption, .. }: &Node) -> String {
     format!(r#"label="{}{separator}{caption}"{look}"#, escape(name))
 }
 
-fn edge_attributes(Edge { outcomes, is_backedge, counters, .. }: &Edge) -> String {
+fn edge_attributes(Edge { from, to, outcomes, is_backedge, counters, .. }: &Edge) -> String {
     let mut label = outcomes.join(",");
     let mut attributes = Vec::new();
     if !counters.is_empty() {
@@ -119,6 +119,8 @@ fn edge_attributes(Edge { outcomes, is_backedge, counters, .. }: &Edge) -> Strin
         attributes.push(r##"class=backedge, color="#1a63c7", penwidth=1.5"##);
     }
     attributes.extend(is_backedge.then_some("style=dashed"));
+    // Left to itself, Graphviz may break a cycle at a forward edge.
+    attributes.extend((to <= from).then_some("constraint=false"));
     let label = (!label.is_empty()).then(|| format!(r#"label=" {}""#, escape(label.trim_start())));
     attributes.extend(label.as_deref());
     if attributes.is_empty() { String::new() } else { format!(" [{}]", attributes.join(", ")) }

@@ -36,9 +36,9 @@ pub fn of_loop(report: &LoopReport) -> Vec<Finding<'_>> {
     let mut findings = Findings::default();
     findings.0.push(backedges(report));
     findings.0.extend(report.phis.iter().map(phi));
-    for phi in &report.phis {
-        phi.counter.iter().for_each(|counter| findings.add_counter(&phi.name, counter));
-    }
+    let counters = || report.phis.iter().filter_map(|it| Some((&it.name, it.counter.as_ref()?)));
+    counters().for_each(|(phi, counter)| findings.add_counter(phi, counter));
+    counters().for_each(|(phi, counter)| findings.add_followers(phi, counter));
     let header = &report.header;
     for address in &report.memory_counters {
         let text = "holds a counter; to analyse it, add --passes mem2reg";
@@ -78,6 +78,15 @@ pub fn of_function(report: &FunctionReport) -> Vec<Finding<'_>> {
     findings.0
 }
 
+/// The first few findings, and how many more there are.
+pub fn first<'a>(findings: &[Finding<'a>], most: usize) -> Vec<Finding<'a>> {
+    let (shown, others) = findings.split_at(findings.len().min(most));
+    let more = |last: &Finding<'_>| {
+        Finding::new(last.topic, "", Tone::Plain, &format!("and {} more", others.len()))
+    };
+    shown.iter().cloned().chain(others.last().map(more)).collect()
+}
+
 pub fn backedges(report: &LoopReport) -> Finding<'_> {
     let (mut text, tone) = match &report.backedge_count {
         Some(count) => (count.clone(), Tone::Known),
@@ -110,11 +119,6 @@ pub fn phi(phi: &PhiReport) -> Finding<'_> {
 }
 
 impl<'a> Finding<'a> {
-    /// Ends a topic that is cut short.
-    pub fn and_more(topic: &'static str, count: usize) -> Self {
-        Self::new(topic, "", Tone::Plain, &format!("and {count} more"))
-    }
-
     fn new(topic: &'static str, subject: &'a str, tone: Tone, text: &str) -> Self {
         Self { topic, subject, text: clip(text, LONGEST_TEXT).into(), tone }
     }
@@ -136,9 +140,13 @@ impl<'a> Findings<'a> {
         }
         counter.compress_stores.iter().for_each(|it| add(it, format!("compress-store at {phi}")));
         counter.expand_loads.iter().for_each(|it| add(it, format!("expand-load at {phi}")));
+    }
+
+    fn add_followers(&mut self, phi: &str, counter: &'a Counter) {
+        let mut add = |subject, text: String| self.add("followers", subject, Tone::Plain, &text);
         counter.chain.iter().for_each(|link| add(link, format!("merges {phi}")));
         for Formula { value, expr } in &counter.followers {
-            add(value, format!("follows {phi} as {expr}"));
+            add(value, format!("{expr} if {phi} always advanced"));
         }
     }
 }

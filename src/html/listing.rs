@@ -16,7 +16,7 @@ use crate::report::source::{SourceFiles, short_path};
 
 /// How many instructions of a block are listed.
 const MOST_INSTRUCTIONS: usize = 100;
-const MOST_NOTES: usize = 4;
+const MOST_NOTES: usize = 5;
 const LONGEST_INSTRUCTION: usize = 300;
 /// A gap of this many lines is filled in, since it is mostly braces and comments.
 const WIDEST_GAP: usize = 3;
@@ -67,12 +67,10 @@ impl<'a> Lister<'a> {
     /// Prepares to list the loops of a function.
     pub fn enter(&mut self, function: &'a FunctionReport) {
         self.notes = FxHashMap::default();
-        let in_loops = function.loops.iter().flat_map(findings::of_loop);
+        // What an inner loop says of a value comes first.
+        let in_loops = function.loops.iter().rev().flat_map(findings::of_loop);
         for finding in in_loops.chain(findings::of_function(function)) {
-            let notes = self.notes.entry(finding.subject).or_default();
-            if notes.len() < MOST_NOTES {
-                notes.push(finding);
-            }
+            self.notes.entry(finding.subject).or_default().push(finding);
         }
     }
 
@@ -107,10 +105,11 @@ impl<'a> Lister<'a> {
 
     fn line(&self, inst: Cell) -> Line<'a> {
         let named = |(file, line)| (short_path(&self.results.spell(file)).to_owned(), line);
+        let notes = self.notes.get(&*self.results.spell(inst));
         Line::Instruction {
             text: clip(&self.code.text(inst), LONGEST_INSTRUCTION).into(),
             at: self.code.place(inst).map(named),
-            notes: self.notes.get(&*self.results.spell(inst)).cloned().unwrap_or_default(),
+            notes: notes.map(|notes| findings::first(notes, MOST_NOTES)).unwrap_or_default(),
         }
     }
 

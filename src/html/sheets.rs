@@ -155,12 +155,8 @@ fn sheet<'a>(
         let sentence = "This dump has no instruction_text, so the listing shows only opcodes.";
         graph.omissions.push(sentence.into());
     }
-    let mut findings = Vec::new();
-    for topic in findings::of_loop(report).chunk_by(|left, right| left.topic == right.topic) {
-        findings.extend(topic.iter().take(MOST_FINDINGS).cloned());
-        if topic.len() > MOST_FINDINGS {
-            findings.push(Finding::and_more(topic[0].topic, topic.len() - MOST_FINDINGS));
-        }
-    }
+    let findings = (findings::of_loop(report).chunk_by(|left, right| left.topic == right.topic))
+        .flat_map(|topic| findings::first(topic, MOST_FINDINGS))
+        .collect();
     Sheet { findings, listing: lister.list(&graph, report.location.as_ref()), graph }
 }

@@ -1,8 +1,7 @@
 // Places the items of a layered graph from left to right.
 //
 // An item has one x on all the ranks that it spans, so long edges are straight. All items share
-// one order. Moving each towards its neighbours gives a first order, sifting removes crossings
-// from it, and moving again without overtaking gives the positions.
+// one order, chosen for few crossings. Their links then draw them into place, without overtaking.
 
 /**
  * @typedef {object} Item A node, a loop's box, or a lane in which edges pass some ranks.
@@ -20,13 +19,24 @@
  * @property {number} offset How far this end is from its item's centre.
  * @property {Item} other
  * @property {number} otherOffset
+ *
+ * @typedef {{other: Item, otherOffset: number}} FarEnd
  */
 
 const NODE_SPACING = 20;
-const LANE_SPACING = 14;
-const MIXING_ROUNDS = 12;
-const SIFTING_ROUNDS = 3;
-const SETTLING_ROUNDS = 120;
+const LANE_SPACING = 16;
+/** How much spacing may be given up to make a link vertical. */
+const SQUEEZE = 4;
+const SWEEPS = 4;
+const SIFTING_ROUNDS = 2;
+const SETTLING_ROUNDS = 150;
+/** How far a link moves its ends in the first round of settling, and in the last. */
+const FIRST_STEP = 20;
+const LAST_STEP = 1;
+/** Keeps loosely linked parts from drifting apart. */
+const GRAVITY = 0.001;
+/** A link that slants further is left as it is. */
+const WIDEST_SNAP = 60;
 
 /** @type {(width: number, top: number, bottom: number) => Item} */
 const newItem = (width, top, bottom) =>
@@ -47,25 +57,75 @@ function link(rank, upper, upperOffset, lower, lowerOffset) {
  * @param {Item[]} items In the order to prefer where nothing else decides.
  */
 function arrange(items) {
-  const order = [...items];
-  for (let round = 0; round < MIXING_ROUNDS; round++) {
-    separate(order, leftNeighbours(order));
-    const isDownward = round % 2 === 0;
-    const byRank = [...order].sort((a, b) => (isDownward ? a.top - b.top : b.bottom - a.bottom));
-    for (const item of byRank) item.x = pull(item, isDownward ? item.above : item.below, Infinity);
-    order.sort((a, b) => +a.keepsRight - +b.keepsRight || a.x - b.x);
-  }
-  order.forEach((item, place) => (item.place = place));
-  for (let round = 0; round < SIFTING_ROUNDS; round++) {
-    if (!items.map((item) => sift(order, item)).includes(true)) break;
-  }
+  const order = bestOrder(items);
   const lefts = leftNeighbours(order);
+  settle(order, lefts);
+  straighten(order, lefts);
+}
+
+/**
+ * Sweeps down and up, moving each item to the mean of those before it. Each sweep gives two
+ * candidates to sift, since an order and its mirror image differ in what the returns cross.
+ * @param {Item[]} items
+ */
+function bestOrder(items) {
+  const order = [...items];
+  let [best, fewest] = [order, Infinity];
+  for (let sweep = 0; sweep < SWEEPS && fewest > 0; sweep++) {
+    separate(order, leftNeighbours(order));
+    const isDownward = sweep % 2 === 0;
+    for (const item of [...order].sort((a, b) => (isDownward ? a.top - b.top : b.bottom - a.bottom))) {
+      const ends = isDownward ? item.above : item.below;
+      if (ends.length) item.x = ends.reduce((sum, end) => sum + aligned(end), 0) / ends.length;
+    }
+    order.sort((a, b) => a.x - b.x);
+    for (const candidate of [[...order], [...order].reverse()]) {
+      candidate.sort((a, b) => +a.keepsRight - +b.keepsRight);
+      candidate.forEach((item, place) => (item.place = place));
+      for (let round = 0; round < SIFTING_ROUNDS; round++) items.forEach((item) => sift(candidate, item));
+      const crossings = crossingsIn(candidate);
+      if (crossings < fewest) [best, fewest] = [candidate, crossings];
+    }
+  }
+  best.forEach((item, place) => (item.place = place));
+  return best;
+}
+
+/** @param {Item[]} order */
+function crossingsIn(order) {
+  /** @type {FarEnd[][]} */
+  const endsByRank = [];
+  let crossings = 0;
+  for (const item of order) {
+    for (let rank = item.top; rank <= item.bottom; rank++) {
+      const [earlier, ends] = [(endsByRank[rank] ??= []), farEnds(item, rank, 1)];
+      for (const end of ends) crossings += earlier.filter(({ other }) => other.place > end.other.place).length;
+      earlier.push(...ends);
+    }
+  }
+  return crossings;
+}
+
+/**
+ * From a tight packing, each link draws its ends together by a step that shrinks. The step does not
+ * grow with the slant, so an item ends up under one of its neighbours rather than between them.
+ * @type {(order: Item[], lefts: number[][]) => void}
+ */
+function settle(order, lefts) {
+  for (const item of order) item.x = 0;
   for (let round = 0; round < SETTLING_ROUNDS; round++) {
-    const softness = 200 * 0.95 ** round;
-    for (const item of order) item.x = pull(item, [...item.above, ...item.below], softness);
+    const step = FIRST_STEP * (LAST_STEP / FIRST_STEP) ** (round / SETTLING_ROUNDS);
+    for (const item of order) {
+      item.x *= 1 - GRAVITY * step;
+      for (const end of item.above) {
+        const reach = item.width && end.other.width ? step : step / 2;
+        const move = Math.max(-reach, Math.min(reach, (aligned(end) - item.x) / 2));
+        item.x += move;
+        end.other.x -= move;
+      }
+    }
     separate(order, lefts);
   }
-  straighten(order, lefts);
 }
 
 /** @type {(a: Item, b: Item) => number} */
@@ -77,21 +137,6 @@ const distance = (a, b) =>
  * @param {End} end
  */
 const aligned = (end) => end.other.x + end.otherOffset - end.offset;
-
-/**
- * The mean of where its links would have an item. The lower the softness, the more the nearly
- * vertical links count, so that the mean becomes a median. A lane hardly moves a node.
- * @type {(item: Item, ends: End[], softness: number) => number}
- */
-function pull(item, ends, softness) {
-  let [sum, total] = [0, 0];
-  for (const end of ends) {
-    const weight = (end.other.width ? 1 : 0.25) / (1 + Math.abs(aligned(end) - item.x) / softness);
-    sum += weight * aligned(end);
-    total += weight;
-  }
-  return total ? sum / total : item.x;
-}
 
 /**
  * For each place in the order, the places of the items directly to its left on some rank.
@@ -138,14 +183,14 @@ function straighten(order, lefts) {
   const canMove = (group, shift) =>
     pairs.every(([left, right]) => {
       const closing = shift * (+group.has(left) - +group.has(right));
-      return right.x - left.x - closing > distance(left, right) * 0.92 - 2;
+      return right.x - left.x - closing > distance(left, right) - SQUEEZE;
     });
   const links = order.flatMap((item) => item.above.map((end) => ({ item, end })));
   /** @param {{item: Item, end: End}} link */
   const slant = ({ item, end }) => aligned(end) - item.x;
   for (const link of links.sort((a, b) => Math.abs(slant(a)) - Math.abs(slant(b)))) {
     const [lower, upper] = [groups[link.item.place], groups[link.end.other.place]];
-    if (lower === upper || Math.abs(slant(link)) > 2 * NODE_SPACING) continue;
+    if (lower === upper || Math.abs(slant(link)) > WIDEST_SNAP) continue;
     const moving = canMove(lower, slant(link)) ? lower : canMove(upper, -slant(link)) && upper;
     if (!moving) continue;
     const shift = moving === lower ? slant(link) : -slant(link);
@@ -155,12 +200,11 @@ function straighten(order, lefts) {
 }
 
 /**
- * Moves an item to the place where fewest links cross, and says whether that is a new one.
- * @type {(order: Item[], item: Item) => boolean}
+ * Moves an item to the place where fewest links cross.
+ * @type {(order: Item[], item: Item) => void}
  */
 function sift(order, item) {
-  const start = item.place;
-  let [crossings, fewest, best] = [0, 0, start];
+  let [crossings, fewest, best] = [0, 0, item.place];
   /** @param {number} step */
   const move = (step) => {
     const other = order[item.place + step];
@@ -175,7 +219,6 @@ function sift(order, item) {
     }
   }
   while (item.place > best) move(-1);
-  return best !== start;
 }
 
 /**
@@ -201,7 +244,7 @@ function swapCost(left, right) {
 
 /**
  * What an item is linked to on the rank above or below. A lane goes on as a link to itself.
- * @type {(item: Item, rank: number, step: number) => {other: Item, otherOffset: number}[]}
+ * @type {(item: Item, rank: number, step: number) => FarEnd[]}
  */
 function farEnds(item, rank, step) {
   const ends = (step < 0 ? item.above : item.below).filter((end) => end.rank === rank);

@@ -1,6 +1,7 @@
 // Draws a graph that has been laid out.
 
 const CORNER_RADIUS = 9;
+const ARROW_LENGTH = 7;
 
 /** The kinds of edge, in the order in which they are painted, with their names in the legend. */
 const EDGE_KINDS = { forward: "", retreating: "irreducible", back: "backedge", predicate: "advances a counter" };
@@ -31,7 +32,7 @@ function drawGraph(loop, graph) {
   graph.nodes.forEach((node, place) => drawing.append(drawNode(loop, node, place, nodes[place])));
   graph.edges.forEach((edge, place) => {
     const isSwitch = graph.edges.filter((other) => other.from === edge.from).length > 2;
-    fill(drawing, {}, labelEdge(edge, edges[place], isSwitch));
+    fill(drawing, {}, [labelEdge(edge, edges[place], isSwitch)]);
   });
   return drawing;
 }
@@ -63,15 +64,19 @@ function drawEdge(edge, points) {
 }
 
 /**
- * A branch's outcome stands at the edge's start, and a switch's where the edges have fanned out.
- * @type {(edge: Edge, points: Point[], isSwitch: boolean) => Child[]}
+ * A label lies on its edge's first step. A switch's lies further on, where the edges have fanned out.
+ * @type {(edge: Edge, points: Point[], isSwitch: boolean) => Child}
  */
-function labelEdge({ outcomes, counters }, [start, [fromX, fromY], [toX, toY]], isSwitch) {
-  const [x, y] = isSwitch ? [toX, toY - 9] : [start[0], start[1] + 11];
-  const isLeft = !isSwitch && toX > fromX + 1;
-  const outcome = { class: "outcome", x: x + (isLeft ? -4 : 4), y, "text-anchor": isLeft ? "end" : "start" };
-  const counter = { class: "counter-name", x: (fromX + toX) / 2 + 7, y: (fromY + toY) / 2 + 7 };
-  return [outcomes && svg("text", outcome, outcomes.join(",")), counters && svg("text", counter, counters.join(", "))];
+function labelEdge({ outcomes, counters }, [, [fromX, fromY], [toX, toY]], isSwitch) {
+  const text = [outcomes?.join(","), counters?.join(", ")].filter(Boolean).join(": ");
+  if (!text) return undefined;
+  const t = isSwitch ? 0.72 : counters ? 0.45 : 0.36;
+  const x = fromX + (toX - fromX) * t * t * (3 - 2 * t);
+  const y = fromY + (toY - ARROW_LENGTH - fromY) * t * (1.5 - 1.5 * t + t * t);
+  const width = textWidth(text) * CHARACTER_WIDTH * 0.85 + 6;
+  return svg("g", { class: `edge-label ${counters ? "predicate" : "forward"}` },
+    svg("rect", { x: x - width / 2, y: y - 6, width, height: 12, rx: 6 }),
+    svg("text", { x, y: y + 3.5 }, text));
 }
 
 /**
@@ -91,7 +96,7 @@ function pathThrough(all) {
   for (let place = 1; place < points.length; place++) {
     const [from, to, next] = points.slice(place - 1);
     if (Math.abs(from[0] - to[0]) > 0.01 && from[1] !== to[1]) {
-      const straight = next ? 0 : 7;
+      const straight = next ? 0 : ARROW_LENGTH;
       const middle = (from[1] + to[1] - straight) / 2;
       path += `C${from[0]},${middle} ${to[0]},${middle} ${to[0]},${to[1] - straight}L${to}`;
     } else if (next && (from[1] === to[1]) !== (to[1] === next[1])) {

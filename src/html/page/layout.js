@@ -33,7 +33,7 @@
 
 const CHARACTER_WIDTH = 7.3;
 const BOX_PADDING = 16;
-const RANK_GAP = 32;
+const RANK_GAP = 34;
 const RETURN_SPACING = 12;
 
 /** @type {(width: number, height: number) => Shape} */
@@ -206,7 +206,7 @@ function gapBelow(rank, items, isLast) {
   const slants = items.flatMap((item) =>
     item.below.filter((end) => end.rank === rank).map((end) => Math.abs(aligned(end) - item.x)));
   const slant = Math.max(0, ...slants);
-  return Math.round((isLast ? RANK_GAP * 0.6 : RANK_GAP) + Math.min(60, slant / 10));
+  return Math.round((isLast ? RANK_GAP * 0.75 : RANK_GAP) + Math.min(60, slant / 10));
 }
 
 /**
@@ -220,7 +220,7 @@ function outlet(leg, legs) {
   const siblings = legs.filter((it) => it.source === source).sort((a, b) => goal(a) - goal(b));
   if (siblings.length === 1) return source.width / 2;
   const [margin, before] = [source.width / 5, siblings.indexOf(leg)];
-  const spacing = Math.min(14, (source.width - 2 * margin) / (siblings.length - 1));
+  const spacing = Math.min(16, (source.width - 2 * margin) / (siblings.length - 1));
   const [least, most] = [margin + before * spacing, source.width - margin - (siblings.length - 1 - before) * spacing];
   return Math.min(most, Math.max(least, goal(leg) - source.x));
 }

@@ -1,9 +1,9 @@
 // Shows one loop: its results, graph, source lines and IR.
 
 const MOST_ANCESTORS = 4;
-const MOST_SOURCE_NOTES = 3;
+const MOST_SOURCE_NOTES = 4;
 /** The notes that a source line has room for, the most telling first. */
-const SOURCE_TOPICS = ["backedges", "phis", "counters", "in memory", "evolutions"];
+const SOURCE_TOPICS = ["backedges", "phis", "counters", "in memory"];
 
 /** @param {Loop} loop */
 function showSheet(loop) {
@@ -21,7 +21,10 @@ function showSheet(loop) {
   if (missing) omissions.push(`The page has no room for the IR of ${counted(missing, "inner loop")}.`);
   const drawing = html("div", { class: "drawing" }, drawGraph(loop, graph));
   const zoom = html("button", { class: "zoom", type: "button", "aria-pressed": "false" }, "Full size");
-  zoom.onclick = () => zoom.setAttribute("aria-pressed", `${drawing.classList.toggle("full-size")}`);
+  zoom.onclick = () => {
+    zoom.setAttribute("aria-pressed", `${drawing.classList.toggle("full-size")}`);
+    centreHeader(drawing);
+  };
   const source = sourceRows(loop, graph, sheets);
   const columns = html("div", { class: "columns" },
     panel("picture", "Control flow", drawing, ...drawLegend(graph), zoom),
@@ -31,6 +34,16 @@ function showSheet(loop) {
       panel("ir", "IR", fill(html("div", { class: "code" }), {}, irBlocks(graph, sheets)))));
   fill(main, {}, [omissions.length > 0 && notice(omissions.join(" ")), columns]);
   connect(columns);
+  centreHeader(drawing);
+}
+
+/**
+ * Scrolls a graph that is wider than its panel.
+ * @param {Element} drawing
+ */
+function centreHeader(drawing) {
+  const [frame, header] = [drawing, drawing.querySelector(".header") ?? drawing].map((it) => it.getBoundingClientRect());
+  drawing.scrollLeft += header.x + header.width / 2 - frame.x - frame.width / 2;
 }
 
 /** @type {(name: string, title: string, body: Element, ...controls: Element[]) => Element} */
@@ -116,12 +129,13 @@ function highlight(text) {
 }
 
 /**
- * The notes for each source line. A loop's own line has its count and its phis.
+ * The notes for each source line. A loop's own line has its count and its phis. A line with
+ * nothing better has the last recurrence that it computes, which is mostly an address.
  * @type {(loop: Loop, graph: Graph, sheets: (Sheet | undefined)[]) => Map<string, Finding[]>}
  */
 function notesByLine(loop, graph, sheets) {
-  /** @type {Map<string, Finding[]>} */
-  const notes = new Map();
+  /** @type {Map<string, Finding[]>[]} */
+  const [notes, lastEvolutions] = [new Map(), new Map()];
   /** @type {(at: Place | undefined, findings: Finding[]) => void} */
   const add = (at, findings) => {
     if (at) notes.set(placeKey(at), [...(notes.get(placeKey(at)) ?? []), ...findings]);
@@ -131,11 +145,13 @@ function notesByLine(loop, graph, sheets) {
     const isOfLoop = (/** @type {Finding} */ { topic }) => topic === "backedges" || topic === "phis";
     add(loops[loop.base + graph.regions[place].loop].at, sheet.findings.filter(isOfLoop));
     for (const line of sheet.blocks.flatMap((block) => block.lines)) {
-      const own = line.notes?.filter((it) => SOURCE_TOPICS.includes(it.topic) && !isOfLoop(it));
+      const own = line.notes?.filter((it) => it.subject && SOURCE_TOPICS.includes(it.topic) && !isOfLoop(it));
       if (own) add(line.at, own);
+      const evolution = line.notes?.find(({ topic, subject }) => subject && topic === "evolutions");
+      if (line.at && evolution) lastEvolutions.set(placeKey(line.at), [evolution]);
     }
   });
-  return notes;
+  return new Map([...lastEvolutions, ...[...notes].filter(([, findings]) => findings.length)]);
 }
 
 /** @type {(loop: Loop, graph: Graph, sheets: (Sheet | undefined)[]) => Element[]} */
@@ -151,7 +167,7 @@ function sourceRows(loop, graph, sheets) {
     const indent = texts.reduce((least, text) => Math.min(least, text.search(/\S/)), Infinity);
     const rows = Object.entries(lines).map(([number, text]) => {
       const key = placeKey([file, +number]);
-      const element = row(number, html("span", {}, text.slice(indent) || " "), ...sourceNotes(notes.get(key) ?? []));
+      const element = row(number, html("span", {}, text.slice(indent) || " "), sourceNotes(notes.get(key) ?? []));
       element.classList.toggle("after-gap", !(+number - 1 in lines));
       return fill(element, { "data-place": key }, []);
     });
@@ -162,9 +178,12 @@ function sourceRows(loop, graph, sheets) {
 /** @param {Finding[]} findings */
 function sourceNotes(findings) {
   findings.sort((a, b) => SOURCE_TOPICS.indexOf(a.topic) - SOURCE_TOPICS.indexOf(b.topic));
-  const shown = findings.slice(0, MOST_SOURCE_NOTES).map((it) => note(it, `${it.subject || it.topic}: `));
-  const others = findings.length - shown.length;
-  return [...shown, others > 0 && html("span", { class: "note plain" }, `${others} more`)];
+  const shown = findings.map((it) => note(it, `${it.subject || it.topic}: `));
+  if (shown.length > MOST_SOURCE_NOTES) {
+    const others = shown.splice(MOST_SOURCE_NOTES - 1).length;
+    shown.push(html("span", { class: "note plain" }, `${others} more`));
+  }
+  return html("span", { class: "notes" }, ...shown);
 }
 
 /**

@@ -1,1 +1,19 @@
-//! pictures
+//! `analyze --format html` in a real browser, and `--format dot`.
+
+mod browser;
+mod dot;
+mod graphs;
+mod limits;
+mod names;
+mod page;
+
+use std::ffi::OsStr;
+
+use crate::support::{Run, loopdl};
+
+const KERNELS: &str = "tests/it/pictures/kernels.c";
+
+#[track_caller]
+fn picture(format: &str, input: impl AsRef<OsStr>) -> String {
+    loopdl().arg("analyze").arg(input).args(["--format", format]).succeed()
+}
