@@ -6,16 +6,19 @@ use serde_json::{Value, json};
 
 use super::browser::{ask, ask_at};
 use super::{KERNELS, dot, picture};
+use crate::generate::Program;
 use crate::support::{Run, Scratch, loopdl, results};
 
 #[test]
 fn summary_agrees_with_the_tables() {
-    let relations = "loop,depth,backedge_count,no_count_reason,phi_kind";
-    let tables = results(loopdl().args(["analyze", "tests/cases", "--relations", relations]));
+    let relations = "loop,backedge_count,no_count_reason,phi_kind";
+    let scratch = Scratch::new();
+    let input = scratch.write("nests.ll", Program::generate(5, 60).text());
+    let tables = results(loopdl().arg("analyze").arg(&input).args(["--relations", relations]));
     let question = r##"return [texts("#totals")[0], Object.fromEntries(
         all(".bar").map((bar) => [bar.dataset.tag, +bar.lastChild.textContent]))]"##;
     let (totals, bars): (String, BTreeMap<String, usize>) =
-        ask(&picture("html", "tests/cases"), question);
+        ask(&picture("html", &input), question);
     let sum =
         |prefix| bars.iter().filter(|it| it.0.starts_with(prefix)).map(|it| it.1).sum::<usize>();
     let loops = tables["loop"].len();
