@@ -61,10 +61,11 @@ impl Evaluation {
         options: Options<'_>,
     ) -> Result<Self> {
         let program = &*schedule.program;
-        let empty = |relation: usize| Store::complete(arity(program, relation), Vec::new());
+        let empty = |relation: usize| Store::complete(schedule.arities[relation], Vec::new());
         let registers = registers(schedule.variables, &schedule.constants, host);
         let mut run = Run {
             program,
+            arities: &schedule.arities,
             evaluation: Evaluation {
                 stores: (0..program.relations.len()).map(empty).collect(),
                 computed: schedule.computed.clone(),
@@ -146,10 +147,6 @@ impl Evaluation {
     }
 }
 
-fn arity(program: &Program, relation: RelationId) -> usize {
-    program.relations[relation].columns.len()
-}
-
 fn registers(variables: usize, constants: &[Term], host: &mut impl Host) -> Vec<Cell> {
     let constants = constants.iter().filter_map(|term| constant(term, host.symbols_mut()));
     std::iter::repeat_n(Cell::default(), variables).chain(constants).collect()
@@ -157,6 +154,7 @@ fn registers(variables: usize, constants: &[Term], host: &mut impl Host) -> Vec<
 
 struct Run<'a, 'o, H> {
     program: &'a Program,
+    arities: &'a [usize],
     evaluation: Evaluation,
     machine: Machine,
     host: &'a mut H,
@@ -177,7 +175,7 @@ impl<H: Host> Run<'_, '_, H> {
         self.pending.clear();
         for &relation in &stratum.relations {
             let table =
-                facts[relation].take().unwrap_or_else(|| Table::new(arity(self.program, relation)));
+                facts[relation].take().unwrap_or_else(|| Table::new(self.arities[relation]));
             if self.options.trace && stratum.once.len() + stratum.on_recent.len() > 0 {
                 self.evaluation
                     .rounds
@@ -196,8 +194,7 @@ impl<H: Host> Run<'_, '_, H> {
                 if self.pending[member].rule.is_some() {
                     self.note_round(relation, &cells);
                 }
-                self.evaluation.stores[relation] =
-                    Store::complete(arity(self.program, relation), cells);
+                self.evaluation.stores[relation] = Store::complete(self.arities[relation], cells);
                 self.check_size(member, relation)?;
             }
             Ok(())
@@ -267,7 +264,7 @@ impl<H: Host> Run<'_, '_, H> {
 
     fn note_round(&mut self, relation: RelationId, cells: &[Cell]) {
         if self.options.trace {
-            let arity = arity(self.program, relation);
+            let arity = self.arities[relation];
             for row in cells.chunks_exact(stride(arity)) {
                 self.evaluation
                     .rounds

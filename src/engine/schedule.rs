@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::query::{Goal, Lowering, Query};
 use super::stage::Stage;
 use crate::lang::{Condition, Literal, Program, RelationId, Term};
@@ -9,6 +11,8 @@ use crate::lang::{Condition, Literal, Program, RelationId, Term};
 pub struct Schedule {
     pub(super) program: Arc<Program>,
     pub(super) strata: Vec<Stratum>,
+    /// Of every relation, side by side for the cache's sake.
+    pub(super) arities: Vec<usize>,
     pub(super) computed: Vec<RelationId>,
     /// The registers: this many variables, then the constants.
     pub(super) variables: usize,
@@ -16,13 +20,13 @@ pub struct Schedule {
 }
 
 pub(super) struct Stratum {
-    pub relations: Vec<RelationId>,
+    pub relations: SmallVec<[RelationId; 2]>,
     /// The rules that read none of the stratum's relations, and so run once.
     pub once: Vec<Task>,
     /// For each relation, the rules to run on its recent rows. Empty without recursion.
     pub on_recent: Vec<Vec<Task>>,
     /// The relations that no later stratum reads, and whether each is wanted.
-    pub last_reads: Vec<(RelationId, bool)>,
+    pub last_reads: SmallVec<[(RelationId, bool); 2]>,
 }
 
 /// A rule with one plan.
@@ -31,7 +35,7 @@ pub(super) struct Task {
     /// An index into the stratum's relations.
     pub head: usize,
     /// The rule derives nothing while one of these is empty.
-    pub premises: Vec<RelationId>,
+    pub premises: SmallVec<[RelationId; 4]>,
     pub stage: Stage,
 }
 
@@ -53,7 +57,7 @@ impl Schedule {
             {
                 continue;
             }
-            let mut stratum = Stratum::new(relations.clone());
+            let mut stratum = Stratum::new(relations);
             let mut touched = relations.clone();
             for (head, &relation) in relations.iter().enumerate() {
                 for &index in &rules_of[relation] {
@@ -71,7 +75,8 @@ impl Schedule {
         }
         strata.reverse();
         let constants = lowering.into_constants();
-        Self { program, strata, computed, variables, constants }
+        let arities = program.relations.iter().map(|relation| relation.columns.len()).collect();
+        Self { program, strata, arities, computed, variables, constants }
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -85,8 +90,9 @@ impl Schedule {
 }
 
 impl Stratum {
-    fn new(relations: Vec<RelationId>) -> Self {
-        Self { relations, once: Vec::new(), on_recent: Vec::new(), last_reads: Vec::new() }
+    fn new(relations: &[RelationId]) -> Self {
+        let relations = SmallVec::from_slice(relations);
+        Self { relations, once: Vec::new(), on_recent: Vec::new(), last_reads: SmallVec::new() }
     }
 
     fn add(&mut self, rule: usize, head: usize, query: &Arc<Query>) {
