@@ -25,12 +25,19 @@ pub fn check_clause(clause: &Clause, warnings: &mut Vec<Diagnostic>) {
 pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
     let mut is_used = vec![false; program.relations.len()];
     let mut is_derived = is_used.clone();
+    // A relation with one fact and no other clause is a named constant.
+    let mut is_constant = is_used.clone();
     for rule in &program.rules {
-        is_derived[rule.head.relation] = true;
+        let head = rule.head.relation;
+        let reads_rows = rule.body.iter().any(|it| matches!(it.condition, Condition::Holds(_)));
+        is_constant[head] = !(is_derived[head] || reads_rows || program.relations[head].is_input);
+        is_derived[head] = true;
+    }
+    for rule in &program.rules {
         for used in rule.relations_used().into_iter().filter(|&used| used != rule.head.relation) {
             is_used[used] = true;
         }
-        check_joins(&rule.body, &[], rule.variables.len(), warnings);
+        check_joins(&rule.body, &[], rule.variables.len(), &is_constant, warnings);
     }
     for (id, relation) in program.relations.iter().enumerate() {
         let (name, span) = (&relation.name, relation.span);
@@ -56,13 +63,24 @@ fn is_read_by_rust(program: &Program, declaration: Span) -> bool {
 }
 
 /// Finds an atom that nothing ties to the others, so that each of its rows meets all of theirs.
-fn check_joins(body: &[Literal], given: &[Variable], count: usize, warnings: &mut Vec<Diagnostic>) {
+fn check_joins(
+    body: &[Literal],
+    given: &[Variable],
+    count: usize,
+    is_constant: &[bool],
+    warnings: &mut Vec<Diagnostic>,
+) {
     let mut is_known = vec![false; count];
     given.iter().for_each(|&variable| is_known[variable] = true);
     let mut atoms = Vec::new();
     for literal in body {
         match &literal.condition {
-            Condition::Aggregate(inner) => check_joins(&inner.body, &inner.group, count, warnings),
+            Condition::Aggregate(inner) => {
+                check_joins(&inner.body, &inner.group, count, is_constant, warnings)
+            }
+            Condition::Holds(atom) if is_constant[atom.relation] => {
+                atom.terms.iter().filter_map(Term::variable).for_each(|it| is_known[it] = true);
+            }
             Condition::Holds(atom) if atom.terms.iter().any(|term| term.variable().is_some()) => {
                 atoms.push(literal);
             }

@@ -192,8 +192,7 @@ impl<'a> Lowering<'_, 'a> {
         for (target, computed) in [(left, right), (right, left)] {
             let takes_result = match (&target.form, &computed.form) {
                 (Form::Number(_), form) => matches!(form, Form::Aggregate(..)),
-                (Form::Wildcard, form) => matches!(form, Form::Builtin(..) | Form::Declared(..)),
-                (Form::Variable(_), form) => {
+                (Form::Variable(_) | Form::Wildcard, form) => {
                     matches!(form, Form::Builtin(..) | Form::Declared(..) | Form::Aggregate(..))
                 }
                 _ => false,

@@ -55,6 +55,7 @@ impl<'a> Lowering<'_, 'a> {
             Form::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, result, span),
             Form::Declared(name, arguments) => self.declared(*name, arguments, result, span),
             Form::Aggregate(fold, value, body) => {
+                let result = if result == Term::Wildcard { self.fresh(span) } else { result };
                 self.aggregate(*fold, value.as_deref(), body, result, span);
             }
             Form::Cast(inner, type_name) => {

@@ -1,0 +1,173 @@
+//! Errors and warnings.
+
+use super::check;
+
+const DECLARED: &str = ".decl a(x: number) .decl s(x: symbol) .output a, s a(0). s(\"\").\n";
+
+/// Each second line must get just one error, with this text in it.
+#[track_caller]
+fn assert_errors(cases: &[(&str, &str)]) {
+    for (line, message) in cases {
+        let ran = check(format!("{DECLARED}{line}\n"));
+        assert_eq!(ran.status, Some(2), "{line}\n{}", ran.stderr);
+        for part in [message, "mine.dl:2:", ": 1 error"] {
+            assert!(ran.stderr.contains(part), "{line}\nlacks {part}:\n{}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn an_error_shows_its_file_line_column_and_source() {
+    let ran = check(".decl mine(block: Block)\nmine(Block) :- in_lop(Block, _).\n");
+    let expected = "\
+error: unknown relation `in_lop`
+  --> mine.dl:2:16
+  |
+2 | mine(Block) :- in_lop(Block, _).
+  |                ^^^^^^
+  |
+  = help: did you mean `in_loop`?
+
+error: the rules are faulty: 1 error, 0 warnings
+";
+    assert_eq!((ran.status, ran.stdout.as_str(), ran.stderr.as_str()), (Some(2), "", expected));
+}
+
+#[test]
+fn all_errors_come_in_one_go_and_none_causes_another() {
+    let lines = [
+        "a(1) :- a(2)",
+        "a(X) :- a(X, X).",
+        ".decl broken(x number)",
+        "a(X) :- s(X), broken(1).",
+        "a(X) :- a(Y) a(X).",
+        "a(X) :- !a(X), X = = 1.",
+        "s(Y) :- s(_).",
+    ];
+    let ran = check(format!("{DECLARED}{}\n", lines.join("\n")));
+    let places =
+        ran.stderr.lines().filter_map(|line| line.split_once("mine.dl:")?.1.split(':').next());
+    assert_eq!(Vec::from_iter(places), ["2", "3", "4", "5", "6", "7", "8"], "{}", ran.stderr);
+}
+
+#[test]
+fn faulty_rules_are_told_what_is_wrong() {
+    assert_errors(&[
+        ("a(1, 2).", "`a` has 1 column, not 2"),
+        ("a(\"one\").", "expected number, but `\"one\"` has type symbol"),
+        ("a(1) :- a(X), s(X).", "expected symbol, but `X` has type number"),
+        ("a(1) :- a(X), s(Y), X < Y.", "type mismatch"),
+        ("a(1) :- phi(X, X).", "expected Block, but `X` has type Value"),
+        ("a(1) :- phi(X, _), Y = X, !loop(Y).", "expected Block, but `Y` has type Value"),
+        ("a(1) :- loop(7).", "expected Block, but `7` has type number"),
+        ("a(@width(1)).", "expected Expr"),
+        ("a(@widht(X)) :- s(X).", "did you mean `width`?"),
+        ("a(@width(X, X)) :- s(X).", "`@width` takes 1 argument, not 2"),
+        ("a(strlen(X, X)) :- s(X).", "takes 1 argument, not 2"),
+        ("a(Dpeth) :- depth(_, Depth), Depth > 0.", "did you mean `Depth`?"),
+        ("a(1) :- !depth(_, X).", "the variable `X` is unbound"),
+        ("a(X) :- X > 0.", "the variable `X` is unbound"),
+        ("a(Y) :- Y = X + 1.", "the variable `X` is unbound"),
+        ("a(X) :- a(X) ; s(_).", "the variable `X` is unbound"),
+        ("a(X) :- 1 = count : { depth(_, X) }.", "unbound outside the aggregate"),
+        ("a(_).", "`_` has no value here"),
+        ("a(1) :- !a(2).", "`a` depends on itself through a negation"),
+        ("a(N) :- N = count : { a(_) }.", "`a` depends on itself through an aggregate"),
+        ("a(1) :- !s(\"\"). s(\"x\") :- a(1).", "the cycle is a -> s -> a"),
+        ("loop(B) :- block(B, _), !header_phi(_, B).", "loop -> header_phi -> loop"),
+        ("a(N) :- N = count : { s(_) ; loop(_) }.", "cannot be a disjunction"),
+        (".decl a(y: number)", "the relation `a` is declared twice"),
+        (".decl b(x: number, x: number)", "`x` is named twice"),
+        (".decl b(x: Vaule)", "did you mean `Value`?"),
+        (".type A <: B .type B <: A", "defined in terms of itself"),
+        (".type A = number | symbol", "mixes numbers and symbols"),
+        (".ouptut a", "did you mean `.output`?"),
+        (".output b", "unknown relation `b`"),
+        ("a(9223372036854775808).", "does not fit in 64 bits"),
+        ("s(\"open).", "this string never ends"),
+        ("s(\"\\d\").", "unknown escape `\\d`"),
+        ("/* open", "this comment never ends"),
+        ("a(1) :- phi(%iv, _).", "needs quotes"),
+        ("a(“1”).", "unexpected character"),
+        ("#include \"absent.dl\"", "cannot include absent.dl"),
+    ]);
+}
+
+#[test]
+fn the_rest_of_souffle_is_refused_by_name() {
+    assert_errors(&[
+        (".comp C { .decl b(x: number) b(1). }", "does not support components (`.comp`)"),
+        (".init c = C", "does not support components (`.init`)"),
+        ("a(X) :- c.b(X).", "does not support qualified names"),
+        (".type R = [x: number]", "does not support record types"),
+        (".type T = A { x: number } | B {}", "does not support algebraic data types"),
+        ("a([1, 2]).", "does not support records"),
+        ("a($).", "does not support `$`"),
+        (".decl b(x: float)", "does not support the type `float`"),
+        (".decl b(x: unsigned)", "does not support the type `unsigned`"),
+        ("a(1.5).", "does not support floats"),
+        ("a(1u).", "does not support unsigned numbers"),
+        (".decl b(x: number, y: number) eqrel", "does not support the qualifier `eqrel`"),
+        (".decl b(x: number) choice-domain x", "does not support `choice-domain`"),
+        ("a(X) <= a(Y) :- X < Y.", "does not support subsumption"),
+        ("a(X) :- a(X). .plan 0: (1)", "does not support `.plan`"),
+        (".pragma \"legacy\"", "does not support `.pragma`"),
+        (".limitsize a(n=5)", "does not support `.limitsize`"),
+        ("#define N 1", "does not support the preprocessor's `#define`"),
+        (".input a(IO=sqlite)", "does not support the parameter `IO=sqlite`"),
+        (".input a(delimiter=\",\")", "does not support the parameter `delimiter"),
+        ("a(X) :- X = mean Y : { depth(_, Y) }.", "does not support the aggregate `mean`"),
+        ("a(X) :- X = range(1, 5).", "does not support the functor `range`"),
+        ("a(ord(\"x\")).", "does not support the functor `ord`"),
+        ("a(autoinc()).", "does not support the functor `autoinc`"),
+        (".functor mine(x: number): number", "does not support user-defined functors"),
+    ]);
+}
+
+#[test]
+fn huge_rules_are_refused_and_overflow_nothing() {
+    let many = |text: &str| text.repeat(20_000);
+    let columns: Vec<String> = (0..33).map(|column| format!("c{column}: number")).collect();
+    assert_errors(&[
+        (&format!("a({}1{}).", many("("), many(")")), "nests more than 64 deep"),
+        (&format!("a(1) :- {}a(1){}.", many("("), many(")")), "nests more than 64 deep"),
+        (&format!("a(1) :- {}s(_).", many("!")), "nests more than 64 deep"),
+        (&format!("a({}1).", many("- ")), "nests more than 64 deep"),
+        (&format!("a({}1).", many("1 ^ ")), "nests more than 64 deep"),
+        (&format!("a({}1).", many("min ")), "nests more than 64 deep"),
+        (&format!("a({}", many("count : { 1 = ")), "nests more than 64 deep"),
+        (&format!("a({}1).", many("1 + ")), "more than 512 operators"),
+        (&format!("a(1) :- {}a(1).", many("a(1), ")), "more than 128 premises"),
+        (&format!("a(1) :- {}a(1).", "(a(1) ; a(2)), ".repeat(60)), "more than 1024 rules"),
+        (&format!(".decl b({})", columns.join(", ")), "at most 32 columns"),
+    ]);
+}
+
+#[test]
+fn long_chains_of_relations_and_types_are_no_deep_recursion() {
+    let link = |at: usize| {
+        let next = at + 1;
+        format!(".type T{at} = T{next} .decl r{at}(x: T{at}) r{at}(X) :- r{next}(X).\n")
+    };
+    let chain: String = (0..20_000).map(link).collect();
+    let ran = check(chain + ".type T20000 <: number .decl r20000(x: number) r20000(1). .output r0");
+    assert_eq!(ran.stderr, "0 errors, 0 warnings\n");
+}
+
+#[test]
+fn doubtful_rules_get_a_warning_and_sound_ones_none() {
+    let cases = [
+        ("a(1) :- phi(Phi, Block), loop(Blcok), phi(Phi, Block).", Some("did you mean `Block`?")),
+        (".decl b(x: number) b(X) :- b(X).", Some("the relation `b` is unused")),
+        (".decl b(x: number) a(X) :- b(X).", Some("the relation `b` is always empty")),
+        ("a(X) :- depth(_, X), depth(_, Y), X < Y.", Some("this atom makes a cross product")),
+        ("a(X) :- depth(_, X), depth(_, Y), X = Y + 1.", None),
+        ("a(X) :- depth(_Any, X), loop(_).", None),
+        (".decl cap(x: number) cap(3). a(X) :- depth(_, X), cap(Cap), X < Cap.", None),
+    ];
+    for (line, warning) in cases {
+        let ran = check(format!("{DECLARED}{line}\n"));
+        assert_eq!(ran.status, Some(0), "{line}\n{}", ran.stderr);
+        assert!(ran.stderr.contains(warning.unwrap_or("0 warnings")), "{line}\n{}", ran.stderr);
+    }
+}
