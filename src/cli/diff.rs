@@ -91,8 +91,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     })?;
 
     let mut sums = String::new();
-    let width = task.relations.iter().map(String::len).max().unwrap_or(0);
-    for (name, total) in task.relations.iter().zip(&totals).filter(|(_, it)| !it.lines.is_empty()) {
+    let changed = || task.relations.iter().zip(&totals).filter(|(_, it)| !it.lines.is_empty());
+    let width = changed().map(|(name, _)| name.len()).max().unwrap_or(0);
+    for (name, total) in changed() {
         let Total { lines, added, removed, kept } = total;
         terminal::print(&format!("{lines}\n"))?;
         let _ =

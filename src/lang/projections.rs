@@ -9,6 +9,7 @@ use super::program::{
 };
 
 pub fn add_projections(program: &mut Program) {
+    // Meanwhile the program has only the projections' rules.
     let mut rules = std::mem::take(&mut program.rules);
     for rule in &mut rules {
         project_in(&mut rule.body, program);
@@ -45,20 +46,25 @@ fn is_join(body: &[Literal]) -> bool {
         || body.iter().any(|literal| matches!(literal.condition, Condition::Aggregate(_)))
 }
 
-/// Adds the projection and its rule to the program, and gives the atom that reads it.
+/// The atom that reads the projection, which is added to the program at its first use.
 fn projection(atom: &Atom, span: Span, program: &mut Program) -> Atom {
     let source = &program.relations[atom.relation];
     let kept: Vec<usize> =
         (0..atom.terms.len()).filter(|&it| atom.terms[it] != Term::Wildcard).collect();
+    let terms = kept.iter().map(|&place| atom.terms[place].clone()).collect();
+    let head_terms: Vec<Term> = kept.iter().copied().map(Term::Variable).collect();
+    let is_same =
+        |rule: &&Rule| rule.head.terms == head_terms && rule.relations_used() == [atom.relation];
+    if let Some(earlier) = program.rules.iter().find(is_same) {
+        return Atom { relation: earlier.head.relation, terms };
+    }
     let columns = kept.iter().map(|&place| source.columns[place].clone()).collect();
     let variables = source.columns.iter().map(|column| column.name.clone()).collect();
     let projected = Relation::new(&format!("{} (projected)", source.name), columns, span);
     let relation = program.relations.len();
     program.relations.push(projected);
-
     let whole = Atom { terms: (0..atom.terms.len()).map(Term::Variable).collect(), ..*atom };
-    let head = Atom { relation, terms: kept.iter().copied().map(Term::Variable).collect() };
     let body = vec![Literal { condition: Condition::Holds(whole), span }];
-    program.rules.push(Rule { head, body, variables, span });
-    Atom { relation, terms: kept.iter().map(|&place| atom.terms[place].clone()).collect() }
+    program.rules.push(Rule { head: Atom { relation, terms: head_terms }, body, variables, span });
+    Atom { relation, terms }
 }

@@ -8,9 +8,9 @@ path(From, To) :- path(From, Via), arc(Via, To).
 path(From, To) :- arc(From, To).
 .decl far(to: number)
 far(To) :- path(1, To), !arc(1, To), To > 1.
-.decl upto(n: number)
-upto(0).
-upto(N + 1) :- upto(N), N < 20000.
+.decl reached(block: Block)
+reached(Block) :- entry(Block, _).
+reached(To) :- reached(From), edge(From, _, To).
 .decl doubled(phi: Value)
 doubled(Phi) :- phi(Phi, _), operand(User, _, Phi), binary(User, \"mul\", _, _).
 .decl either(to: number)
@@ -60,11 +60,19 @@ fn facts_are_shown_as_ir() {
 
 #[test]
 fn a_long_proof_is_folded_and_can_be_unfolded() {
-    let folded = explain("upto(20000)", &["--depth", "1"]);
-    assert!(folded.contains("├─ upto(19999)  mine.dl:10, 2 premises folded\n"), "{folded}");
-    assert!(
-        explain("upto(20000)", &["--depth", "99999"]).contains("[20000] ├─ upto(0)  mine.dl:9\n")
-    );
+    let scratch = workshop();
+    scratch.write("mine.dl", PROGRAM);
+    let blocks: String = (0..20_000).map(|at| format!("b{at}: br label %b{}\n", at + 1)).collect();
+    scratch.write("k.ll", format!("define void @f() {{\n{blocks}b20000: ret void\n}}"));
+    let explain = |depth| {
+        loopdl_in(
+            &scratch,
+            &["explain", "reached(%b20000)", "k.ll", "--program", "mine.dl", "--depth", depth],
+        )
+        .succeed()
+    };
+    assert!(explain("1").contains("├─ reached(%b19999)  mine.dl:10, 2 premises folded\n"));
+    assert!(explain("99999").contains("[20000] ├─ reached(%b0)  mine.dl:9\n"));
 }
 
 #[test]
