@@ -73,7 +73,8 @@ impl Module {
         if !failed {
             return Ok(module);
         }
-        let message = message.strip_prefix(name.as_bytes()).unwrap_or(&message);
+        let shown = if name == "-" { "<stdin>" } else { name };
+        let message = message.strip_prefix(shown.as_bytes()).unwrap_or(&message);
         Err(printable_bytes(message.split(|&byte| byte == b'\n').next().unwrap_or_default()))
     }
 

@@ -33,6 +33,14 @@ fn each_refusal_names_its_cause() {
 }
 
 #[test]
+fn a_syntax_error_on_standard_input_gives_its_place() {
+    let scratch = Scratch::new();
+    let text = std::fs::File::open(scratch.write("input.ll", "define void @f() {\n  jump\n}\n"));
+    let ran = loopdl().args(["analyze", "-"]).stdin(text.unwrap()).run();
+    assert!(ran.stderr.contains("IR: line 2, column 3: expected"), "{ran:?}");
+}
+
+#[test]
 fn a_thinlto_index_is_not_taken_for_an_empty_module() {
     let index = "^0 = module: (path: \"a.o\", hash: (0, 0, 0, 0, 0))\n";
     assert_refused(index, "ThinLTO");
