@@ -10,6 +10,7 @@ use codespan_reporting::term;
 use crate::algebra::FUNCTORS;
 use crate::error::{Error, Result};
 use crate::lang::{self, Compiled, Diagnostic, Program, Source, counted};
+use crate::output::terminal::printable_lines;
 
 /// The files of `rules/` as they were at build time: relative path, text.
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in_rules.rs"));
@@ -194,5 +195,6 @@ pub fn render(sources: &[Source], severity: Severity, diagnostics: &[Diagnostic]
     if diagnostics.len() > MOST_SHOWN {
         report += &format!("... and {} more\n", diagnostics.len() - MOST_SHOWN);
     }
-    report
+    // A quoted line must not command the terminal.
+    printable_lines(&report)
 }

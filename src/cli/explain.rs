@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::options::{EngineOptions, RuleOptions};
 use crate::analysis::{Engine, Settings};
-use crate::batch::{Analysis, Batch, BatchOptions, Limits};
+use crate::batch::{Analysis, Batch, BatchOptions, Limits, OwnFacts};
 use crate::error::{Error, Result};
 use crate::input::{self, LoadOptions};
 use crate::output::terminal;
@@ -48,6 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let analysis = Analysis { program, wanted: vec![pattern.relation], settings };
     let task = ExplainTask { analysis, pattern, depth: args.depth };
     let input = input::single(&args.input, &args.load)?;
+    OwnFacts::FromInput.check(&task.analysis.program, std::slice::from_ref(&input))?;
     let options = BatchOptions { load: args.load, limits: args.limits, ..BatchOptions::default() };
     Ok(Batch::of(input, &options).run(&task, |_, text| terminal::print(&text))?.finish())
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::options::{EngineOptions, INPUTS, RuleOptions, relations_where};
-use crate::batch::{Analysis, Batch, BatchOptions, Profile};
+use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts, Profile};
 use crate::error::Result;
+use crate::lang::Column;
 use crate::library::RuleFiles;
 use crate::output::terminal::{self, STRONG, counted, paint, printable};
 use crate::workbench::query::QueryTask;
@@ -41,6 +42,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let program = files.load(Some(&args.body))?;
     let answer = relations_where(&program, |relation| relation.is_output)[0];
     let batch = Batch::discover(&args.inputs, &args.batch, None);
+    OwnFacts::FromInput.check(&program, batch.inputs())?;
+    warn_of_bare_words(&program.relations[answer].columns);
     let shows_module = batch.inputs().len() > 1;
     let variables = program.relations[answer].columns.iter().map(|column| column.name.as_str());
     let header = shows_module.then_some("module").into_iter().chain(["function"]).chain(variables);
@@ -73,6 +76,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     profile.print(&task.analysis.program);
     Ok(summary.finish())
+}
+
+/// In `flag(Inst, nsw)`, `nsw` is a variable, which its author is unlikely to mean.
+fn warn_of_bare_words(variables: &[Column]) {
+    let has_capital = |column: &Column| column.name.starts_with(char::is_uppercase);
+    if variables.iter().any(has_capital) {
+        for Column { name, .. } in
+            variables.iter().filter(|it| !has_capital(it) && it.type_name == "Word")
+        {
+            terminal::eprint(&format!(
+                "warning: `{name}` is a variable here; the word is \"{name}\"\n"
+            ));
+        }
+    }
 }
 
 /// Aligned columns, printed in pieces so that a large answer needs little memory.

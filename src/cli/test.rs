@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::options::{EngineOptions, RuleOptions};
-use crate::batch::{Batch, BatchOptions};
+use crate::batch::{Batch, BatchOptions, OwnFacts};
 use crate::error::{Error, Result};
 use crate::lang::Program;
 use crate::output::files::write_whole;
@@ -64,23 +64,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let (mut checked, mut failed, mut blessed, mut modules) = (0, 0, 0, 0);
     let task = TestTask::new(program.clone(), expected, args.engine.settings());
-    let summary =
-        Batch::discover(&paths, &args.batch, None).run(&task, |input, mut failures| {
-            let Some((path, count, faults)) = files.get(&input.name) else {
-                return Err(Error::usage("this is not IR text").about(&input.name));
-            };
-            if args.bless {
-                blessed += bless_file(path, &mut failures, &program)?;
-            }
-            (modules, checked) = (modules + 1, checked + count);
-            failed += faults.len() + failures.len();
-            let faults =
-                faults.iter().map(|(line, fault)| format!(":{line}: {}\n", printable(fault)));
-            let reports = faults.chain(failures.iter().map(|failure| describe(failure, &program)));
-            let reports =
-                reports.map(|report| format!("{} {}{report}", paint(BAD, "FAIL"), input.name));
-            terminal::print(&reports.collect::<String>())
-        })?;
+    let batch = Batch::discover(&paths, &args.batch, None);
+    OwnFacts::FromInput.check(&program, batch.inputs())?;
+    let summary = batch.run(&task, |input, mut failures| {
+        let Some((path, count, faults)) = files.get(&input.name) else {
+            return Err(Error::usage("this is not IR text").about(&input.name));
+        };
+        if args.bless {
+            blessed += bless_file(path, &mut failures, &program)?;
+        }
+        (modules, checked) = (modules + 1, checked + count);
+        failed += faults.len() + failures.len();
+        let faults = faults.iter().map(|(line, fault)| format!(":{line}: {}\n", printable(fault)));
+        let reports = faults.chain(failures.iter().map(|failure| describe(failure, &program)));
+        let reports =
+            reports.map(|report| format!("{} {}{report}", paint(BAD, "FAIL"), input.name));
+        terminal::print(&reports.collect::<String>())
+    })?;
 
     let status = summary.finish();
     let is_ok = failed == 0 && status == ExitCode::SUCCESS;

@@ -132,6 +132,8 @@ impl<'a> Parser<'a> {
         self.advance();
         let (dot, member) = (self.peek(), self.ahead(1));
         if dot.text == "." && member.kind == TokenKind::Word && member.trivia.is_empty() {
+            // Past the dot, lest it be taken for the end of the clause.
+            self.next += 2;
             return refuse(span.to(member.span), "qualified names, which belong to components");
         }
         Ok(Name { text, span })

@@ -62,3 +62,10 @@ fn a_faulty_query_is_shown_with_its_column() {
         ran.stderr
     );
 }
+
+#[test]
+fn a_word_without_quotes_is_pointed_out() {
+    let warnings = |query| loopdl_in(&workshop(), &["query", query, "k.ll"]).run().stderr;
+    assert!(warnings("flag(Inst, nsw)").contains("`nsw` is a variable here"));
+    assert_eq!(warnings("flag(inst, flag)"), "1 answer\n");
+}
