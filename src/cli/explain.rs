@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::options::{EngineOptions, RuleOptions};
+use super::options::{EngineOptions, ProgramOptions};
 use crate::analysis::{Engine, Settings};
 use crate::batch::{Analysis, Batch, BatchOptions, Limits, OwnFacts};
 use crate::error::{Error, Result};
@@ -25,11 +25,8 @@ pub struct Args {
     /// How many levels of a proof to show before folding it
     #[arg(long, value_name = "N", default_value_t = 6)]
     depth: usize,
-    /// A program whose relations may be explained too
-    #[arg(long, value_name = "PROGRAM.dl")]
-    program: Option<PathBuf>,
     #[command(flatten)]
-    rules: RuleOptions,
+    rules: ProgramOptions,
     #[command(flatten)]
     load: LoadOptions,
     #[command(flatten)]
@@ -42,7 +39,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.engine.engine != Engine::Datafrog || args.engine.profile {
         return Err(Error::usage("`explain` takes neither `--engine crepe` nor `--profile`"));
     }
-    let program = args.rules.load(args.program.as_deref())?;
+    let program = args.rules.load(None)?;
     let pattern = Pattern::parse(&args.atom, &program).map_err(Error::usage)?;
     let settings = Settings { trace: true, ..args.engine.settings() };
     let analysis = Analysis { program, wanted: vec![pattern.relation], settings };

@@ -26,6 +26,23 @@ impl RuleOptions {
     }
 }
 
+/// For a command that asks about the library's relations, or about a user's.
+#[derive(clap::Args)]
+pub struct ProgramOptions {
+    /// A program of your own, whose relations may be named too
+    #[arg(long, value_name = "PROGRAM.dl")]
+    program: Option<PathBuf>,
+    #[command(flatten)]
+    library: RuleOptions,
+}
+
+impl ProgramOptions {
+    pub fn load(&self, query: Option<&str>) -> Result<Program> {
+        library::RuleFiles::read(self.library.rules.as_deref(), self.program.as_deref())?
+            .load(query)
+    }
+}
+
 #[derive(clap::Args)]
 pub struct EngineOptions {
     /// The evaluator that runs the rules

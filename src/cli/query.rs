@@ -4,11 +4,11 @@ use std::fmt::Write as _;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::options::{EngineOptions, INPUTS, RuleOptions, relations_where};
+use super::options::{EngineOptions, INPUTS, ProgramOptions, relations_where};
 use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts, Profile};
 use crate::error::Result;
 use crate::lang::Column;
-use crate::library::RuleFiles;
+
 use crate::output::terminal::{self, STRONG, counted, paint, printable};
 use crate::workbench::query::QueryTask;
 
@@ -26,11 +26,8 @@ pub struct Args {
     /// Print only the number of answers
     #[arg(long)]
     count: bool,
-    /// A program whose relations the query may use too
-    #[arg(long, value_name = "PROGRAM.dl")]
-    program: Option<PathBuf>,
     #[command(flatten)]
-    rules: RuleOptions,
+    rules: ProgramOptions,
     #[command(flatten)]
     engine: EngineOptions,
     #[command(flatten)]
@@ -38,8 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let files = RuleFiles::read(args.rules.rules.as_deref(), args.program.as_deref())?;
-    let program = files.load(Some(&args.body))?;
+    let program = args.rules.load(Some(&args.body))?;
     let answer = relations_where(&program, |relation| relation.is_output)[0];
     let batch = Batch::discover(&args.inputs, &args.batch, None);
     OwnFacts::FromInput.check(&program, batch.inputs())?;

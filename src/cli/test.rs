@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::options::{EngineOptions, RuleOptions};
+use super::options::{EngineOptions, ProgramOptions};
 use crate::batch::{Batch, BatchOptions, OwnFacts};
 use crate::error::{Error, Result};
 use crate::lang::Program;
@@ -37,11 +37,8 @@ pub struct Args {
     /// Rewrite each unmet expectation to say what is derived now
     #[arg(long)]
     bless: bool,
-    /// A program whose relations the expectations may use too
-    #[arg(long, value_name = "PROGRAM.dl")]
-    program: Option<PathBuf>,
     #[command(flatten)]
-    rules: RuleOptions,
+    rules: ProgramOptions,
     #[command(flatten)]
     engine: EngineOptions,
     #[command(flatten)]
@@ -49,7 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let program = args.rules.load(args.program.as_deref())?;
+    let program = args.rules.load(None)?;
     let paths = find_files(&args.paths)?;
     let (mut files, mut expected) = (HashMap::new(), HashMap::new());
     for path in &paths {
