@@ -1,4 +1,4 @@
-EXAMPLE := tests/cases/cond_iv_wraps.ll
+EXAMPLE := facts/monotonic.ll
 SCRIPTS := $(wildcard scripts/*.py)
 
 .PHONY: demo build test lint

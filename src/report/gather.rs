@@ -16,7 +16,8 @@ const RELATIONS: &str = "function loop parent_loop innermost_loop header_phi lat
     location addrec addrec_nowrap evolution backedge_count backedge_bound no_count_reason \
     exit_value phi_kind memory_counter monotonic monotonic_step monotonic_chain monotonic_edge \
     monotonic_value monotonic_direction compress_store expand_load needs_lcssa foldable \
-    fold_blocked extract_block extract_scale interchangeable interchange_blocked";
+    fold_blocked extract_block extract_scale interchangeable interchange_blocked \
+    interchange_profitable";
 
 impl ModuleReport {
     /// The relations that [`Self::gather`] needs evaluated.
@@ -92,11 +93,14 @@ fn loops(results: Results<'_>) -> BTreeMap<Cell, LoopReport> {
         _ => it.lcssa_needs.push(LcssaNeed { value, users: vec![user] }),
     });
     loops.add("interchangeable", 0, |it, [_, inner]| {
-        it.interchange = Some(Interchange { inner, obstacles: Vec::new() });
+        it.interchange = Some(Interchange { inner, ..Default::default() });
     });
     loops.add("interchange_blocked", 0, |it, [_, inner, reason]| {
-        let verdict = it.interchange.get_or_insert(Interchange { inner, obstacles: Vec::new() });
+        let verdict = it.interchange.get_or_insert(Interchange { inner, ..Default::default() });
         verdict.obstacles.push(reason);
+    });
+    loops.add("interchange_profitable", 0, |it, [_, _]| {
+        it.interchange.iter_mut().for_each(|verdict| verdict.is_profitable = true);
     });
     let mut phis = phis(results);
     for [phi, header] in results.named("header_phi") {

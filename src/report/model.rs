@@ -85,9 +85,10 @@ pub struct LcssaNeed {
     pub users: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Interchange {
     pub inner: String,
+    pub is_profitable: bool,
     /// None if the loops can be interchanged.
     pub obstacles: Vec<String>,
 }

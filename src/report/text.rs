@@ -114,7 +114,7 @@ impl Page {
             SHOWN,
             report.lcssa_needs.iter().map(lcssa_need),
         );
-        self.entry("interchange", report.interchange.as_ref().map(interchange));
+        self.entry("interchange", report.interchange.iter().flat_map(interchange));
     }
 
     fn formulas(&mut self, label: &str, relation: &str, formulas: &[Formula]) {
@@ -194,12 +194,14 @@ fn lcssa_need(LcssaNeed { value, users }: &LcssaNeed) -> String {
     format!("{}, used by {}", paint(NAME, value), some_of(users))
 }
 
-fn interchange(Interchange { inner, obstacles }: &Interchange) -> String {
-    let inner = paint(NAME, inner);
-    match &obstacles[..] {
-        [] => format!("with {inner}: {}", paint(GOOD, "legal")),
-        _ => format!("with {inner}: {} ({})", paint(DOUBTFUL, "blocked"), some_of(obstacles)),
-    }
+fn interchange(nest: &Interchange) -> impl Iterator<Item = String> {
+    let verdict = match nest.obstacles[..] {
+        [] if nest.is_profitable => paint(GOOD, "legal and profitable"),
+        [] => paint(GOOD, "legal"),
+        _ => paint(DOUBTFUL, "blocked"),
+    };
+    let obstacles = nest.obstacles.iter().map(|obstacle| format!("  {obstacle}"));
+    [format!("with {}: {verdict}", paint(NAME, &nest.inner))].into_iter().chain(obstacles)
 }
 
 fn fold(Fold { op, phi, obstacle }: &Fold) -> String {

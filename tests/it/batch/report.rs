@@ -1,7 +1,7 @@
 //! The report on each loop.
 
 use super::{SUM_C, counting};
-use crate::support::{Run, Scratch};
+use crate::support::{Run, Scratch, loopdl, project};
 
 /// Asserts that a report holds these passages in this order, however they are aligned.
 #[track_caller]
@@ -46,7 +46,7 @@ fn a_source_is_shown_with_its_lines_nesting_counters_and_readable_names() {
     let passages = [
         "keep(int*, int const*, long) _Z4keepPiPKil",
         "loop %for.cond depth 1, 9 blocks, at keep.cpp:3 source for (long i = 0; i < rows; i++)",
-        "interchange with %for.cond1: blocked (",
+        "interchange with %for.cond1: blocked",
         "loop %for.cond1 depth 2, 5 blocks, at keep.cpp:4 source for (long j = 0; j < 8; j++)",
         "backedges 8",
         "from %k.0",
@@ -79,4 +79,27 @@ fn the_report_shows_what_an_edited_library_has() {
     );
     let report = here.loopdl_here("analyze a.ll --rules rules").succeed();
     assert!(report.trim_end().ends_with("backedges    many"), "{report}");
+}
+
+#[test]
+fn the_manual_shows_a_real_report() {
+    let command = "analyze facts/monotonic.ll";
+    let report = loopdl().args(command.split(' ')).succeed();
+    let example = format!("$ loopdl {command}\n{}\n```", report.trim_end());
+    let manual = std::fs::read_to_string(project("docs/commands.md")).unwrap();
+    assert!(manual.contains(&example), "docs/commands.md should show:\n{example}");
+}
+
+#[test]
+fn a_nest_is_shown_with_its_verdict() {
+    let here = Scratch::new();
+    here.write(
+        "nests.c",
+        "int grid[64][64];
+         void by_column(void) { for (long j = 0; j < 64; j++) for (long i = 0; i < 64; i++) grid[i][j]++; }
+         void by_row(void) { for (long i = 0; i < 64; i++) for (long j = 0; j < 64; j++) grid[i][j]++; }",
+    );
+    let report =
+        here.loopdl_here("analyze nests.c --passes simplifycfg,loop-rotate,simplifycfg").succeed();
+    assert_reads(&report, &["by_column", ": legal and profitable", "by_row", ": legal loop"]);
 }
