@@ -16,7 +16,7 @@ use crate::report::model::{LoopReport, ModuleReport};
 /// The page's room for entries, in bytes.
 pub const ENTRY_ROOM: usize = 8 << 20;
 /// The page's room for sheets, in bytes.
-pub const SHEET_ROOM: usize = 40 << 20;
+pub const SHEET_ROOM: usize = 48 << 20;
 /// How many findings of one topic a sheet holds.
 const MOST_FINDINGS: usize = 12;
 const LONGEST_NAME: usize = 1000;

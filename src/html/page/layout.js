@@ -16,11 +16,12 @@
  * @property {Shape | undefined} parent
  * @property {Shape[]} members In the order of the graph's nodes. None for a node.
  * @property {number} entrance How far from its left side edges come in.
- * @property {Map<Shape, number>} ports The same for the edges that leave a box, by target.
+ * @property {Map<object, number>} ports The same for the edges that leave a box, by bundle.
  *
  * @typedef {object} Route
  * @property {Shape} from
  * @property {Shape} to
+ * @property {object} bundle Routes with the same bundle share their lanes.
  * @property {{box: Shape, points: Point[]}[]} legs One for each box that it runs in, innermost first.
  *
  * @typedef {object} Leg A route's way through one box.
@@ -59,7 +60,11 @@ function layOut(graph) {
     }
   });
   /** @type {Route[]} */
-  const routes = graph.edges.map(({ from, to }) => ({ from: nodes[from], to: nodes[to], legs: [] }));
+  const routes = graph.edges.map((edge) => {
+    // A predicate edge runs alone, or it would colour those that join it.
+    const [from, to] = [nodes[edge.from], nodes[edge.to]];
+    return { from, to, bundle: edge.counters ? edge : to, legs: [] };
+  });
   for (const box of [whole, ...regions].reverse()) layOutBox(box, routes);
   for (const shape of [...regions, ...nodes]) {
     shape.x += shape.parent?.x ?? 0;
@@ -124,7 +129,7 @@ function layer(box, legs) {
   }
   for (const item of items) item.bottom = item.top;
   const portRank = Math.max(...items.map((item) => item.top)) + 1;
-  /** @type {Map<Shape, Item>[]} */
+  /** @type {Map<object, Item>[]} */
   const [forwardLanes, returnLanes] = [new Map(), new Map()];
   for (const leg of legs) {
     const { route, source, target, returns } = leg;
@@ -133,14 +138,14 @@ function layer(box, legs) {
     leg.items.push(first);
     if (first.top < bottom) {
       const lanes = returns ? returnLanes : forwardLanes;
-      const lane = lanes.get(route.to) ?? newItem(0, bottom, bottom);
-      lanes.set(route.to, Object.assign(lane, { top: Math.min(lane.top, first.top + 1), keepsRight: returns }));
+      const lane = lanes.get(route.bundle) ?? newItem(0, bottom, bottom);
+      lanes.set(route.bundle, Object.assign(lane, { top: Math.min(lane.top, first.top + 1), keepsRight: returns }));
       leg.items.push(lane);
     }
     if (last) leg.items.push(last);
     for (let step = 1; step < leg.items.length; step++) {
       const [upper, lower] = leg.items.slice(step - 1);
-      const port = upper === first ? source.ports.get(route.to) : undefined;
+      const port = upper === first ? source.ports.get(route.bundle) : undefined;
       const upperOffset = port === undefined ? 0 : port - source.width / 2;
       const lowerOffset = target && lower === last ? target.entrance - target.width / 2 : 0;
       link(upper.bottom, upper, upperOffset, lower, lowerOffset);
@@ -178,14 +183,14 @@ function layOutBox(box, routes) {
 
   for (const leg of legs) {
     const { route, source, target, items: [first, next] } = leg;
-    const x = source.x + (source.ports.get(route.to) ?? outlet(leg, legs));
+    const x = source.x + (source.ports.get(route.bundle) ?? outlet(leg, legs));
     /** @type {Point[]} */
     const points = [[x, source.y + source.height], [x, bottoms[first.top]]];
     if (!next.width) {
       points.push([next.x, tops[first.top + 1]], [next.x, bottoms[next.bottom] ?? tops[portRank]]);
     }
     if (!target) {
-      box.ports.set(route.to, next.x);
+      box.ports.set(route.bundle, next.x);
       points.push([next.x, box.height]);
     } else if (!leg.returns) {
       points.push([target.x + target.entrance, target.y]);
