@@ -54,9 +54,10 @@ pub fn of_loop(report: &LoopReport) -> Vec<Finding<'_>> {
         let text = format!("needs an LCSSA phi from {header} to {}", some_of(users));
         findings.add("LCSSA", value, Tone::Plain, &text);
     }
-    if let Some(Interchange { inner, obstacles }) = &report.interchange {
+    if let Some(Interchange { inner, is_profitable, obstacles }) = &report.interchange {
         if obstacles.is_empty() {
-            findings.add("interchange", "", Tone::Known, &format!("legal with {inner}"));
+            let verdict = if *is_profitable { "legal and profitable" } else { "legal" };
+            findings.add("interchange", "", Tone::Known, &format!("{verdict} with {inner}"));
         }
         for obstacle in obstacles {
             findings.add("interchange", "", Tone::Doubtful, &format!("blocked by {obstacle}"));
