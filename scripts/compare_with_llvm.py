@@ -2,7 +2,8 @@
 """Compares loopdl's recurrences and exact counts with those of LLVM's ScalarEvolution.
 
 Answers that are spelled differently are compared by value, on seeded samples of small
-numbers that satisfy the guards of the loop. The exit status is 1 if any differ.
+numbers that satisfy the guards of the loop and lie in the ranges that LLVM gives them.
+The exit status is 1 if any differ.
 """
 
 from __future__ import annotations
@@ -32,6 +33,7 @@ VERDICTS = ("same text", "same value", "undecided", "different", "missed", "only
 FUNCTION = re.compile(r"Classifying expressions for: @(.*)")
 DEFINITION = re.compile(rf"  ({scev.NAME}) = ")
 EXPRESSION = re.compile(r"  -->  (.*?)(?: U: .*)?$")
+RANGE = re.compile(r" U: \[(-?\d+),(-?\d+)\)")
 COUNT = re.compile(rf"Loop ({scev.NAME}): (?:<multiple exits> )?backedge-taken count is (.*)")
 GUARD = re.compile(r"(.*) (eq|ne|[su]l[te]) (.*)")
 
@@ -44,6 +46,7 @@ class Function:
     loopdl: dict[tuple[str, str], tuple[str, int]] = field(default_factory=dict)
     meanings: dict[str, str] = field(default_factory=dict)
     widths: dict[str, int] = field(default_factory=dict)
+    ranges: dict[str, tuple[int, int]] = field(default_factory=dict)
     headers: dict[str, str] = field(default_factory=dict)
     parents: dict[str, str] = field(default_factory=dict)
     guards: dict[str, list[str]] = field(default_factory=dict)
@@ -73,6 +76,8 @@ def ask_llvm(path: Path, opt: str, cache: Path) -> str:
 def read_llvm(module: str, output: str, functions: Functions) -> None:
     function, value = Function(), ""
     for line in output.splitlines():
+        if found := RANGE.search(line):
+            function.ranges[value] = int(found[1]), int(found[2])
         if found := FUNCTION.match(line):
             function = functions[module, found[1]]
         elif found := DEFINITION.match(line):
@@ -131,10 +136,18 @@ class Sample:
     def symbol(self, name: str, width: int) -> int:
         if name not in self.values:
             # Set first, so that a meaning that leads back here ends.
-            self.values[name] = self.rng.randrange(-2, self.rng.choice((4, 40, 400)))
+            self.values[name] = self.draw(name, width)
             if meaning := self.function.meanings.get(name):
                 self.values[name] = self.evaluate(scev.parse(meaning), width)
         return self.values[name]
+
+    def draw(self, name: str, width: int) -> int:
+        number = self.rng.randrange(-2, self.rng.choice((4, 40, 400)))
+        if name not in self.function.ranges:
+            return number
+        low, high = self.function.ranges[name]
+        size, offset = (high - low) % 2**width, (number - low) % 2**width
+        return low + offset % size if size else number
 
     def iteration(self, loop: str) -> int:
         if loop not in self.iterations:
