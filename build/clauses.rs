@@ -25,6 +25,8 @@ enum Clause {
 
 pub struct Translator<'a> {
     program: &'a Program,
+    /// The relations of the crepe program at hand. All others are finished.
+    own: Vec<RelationId>,
     constants: Vec<Term>,
     bound: BTreeSet<usize>,
     /// Numbers the aggregates, and the names made for repeated variables.
@@ -32,13 +34,13 @@ pub struct Translator<'a> {
 }
 
 /// Whether the runtime answers a relation from the control-flow graph.
-pub fn is_computed(program: &Program, relation: RelationId) -> bool {
+fn is_computed(program: &Program, relation: RelationId) -> bool {
     matches!(program.relations[relation].name.as_str(), "reaches" | "dominates")
 }
 
 impl<'a> Translator<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Self { program, constants: Vec::new(), bound: BTreeSet::new(), serial: 0 }
+        Self { program, own: Vec::new(), constants: Vec::new(), bound: BTreeSet::new(), serial: 0 }
     }
 
     /// The code that lists what `constant(n)` stands for.
@@ -51,11 +53,12 @@ impl<'a> Translator<'a> {
         format!("pub fn constants() -> Vec<Term> {{ vec![{terms}] }}\n")
     }
 
-    pub fn rule(&mut self, rule: &Rule) -> String {
+    pub fn rule(&mut self, rule: &Rule, own: &[RelationId]) -> String {
+        self.own = own.to_vec();
         self.bound.clear();
         let head = rule.head.relation;
         let mut body = format!("(is_needed({head}))");
-        for clause in self.body(&rule.body, false) {
+        for clause in self.body(&rule.body) {
             body += &match clause {
                 Clause::Atom(atom) => format!(", {atom}"),
                 Clause::If(test) => format!(", ({test})"),
@@ -67,15 +70,13 @@ impl<'a> Translator<'a> {
         format!("R{head}({}) <- {body}; // {place}\n", self.terms(&rule.head.terms))
     }
 
-    fn body(&mut self, body: &[Literal], in_aggregate: bool) -> Vec<Clause> {
+    fn body(&mut self, body: &[Literal]) -> Vec<Clause> {
         let mut open: Vec<&Condition> = body.iter().map(|literal| &literal.condition).collect();
         let mut clauses = Vec::new();
         while let Some(next) = (0..open.len()).min_by_key(|&at| self.lateness(open[at])) {
             match open.remove(next) {
-                Condition::Holds(atom) => self.holds(atom, in_aggregate, &mut clauses),
-                Condition::Absent(atom)
-                    if in_aggregate || is_computed(self.program, atom.relation) =>
-                {
+                Condition::Holds(atom) => self.holds(atom, &mut clauses),
+                Condition::Absent(atom) if !self.own.contains(&atom.relation) => {
                     clauses.push(Clause::If(format!("{}.next().is_none()", self.lookup(atom))));
                 }
                 Condition::Absent(Atom { relation, terms }) => {
@@ -126,8 +127,8 @@ impl<'a> Translator<'a> {
         if is_ready { 0 } else { u8::MAX }
     }
 
-    fn holds(&mut self, atom: &Atom, in_aggregate: bool, clauses: &mut Vec<Clause>) {
-        let is_native = !in_aggregate && !is_computed(self.program, atom.relation);
+    fn holds(&mut self, atom: &Atom, clauses: &mut Vec<Clause>) {
+        let is_native = self.own.contains(&atom.relation);
         let lookup = self.lookup(atom);
         let free: Vec<bool> = atom.terms.iter().map(|term| self.is_free(term)).collect();
         let (mut fields, mut after) = (Vec::new(), Vec::new());
@@ -175,7 +176,7 @@ impl<'a> Translator<'a> {
 
     fn aggregate(&mut self, aggregate: &Aggregate) -> String {
         let outside = self.bound.clone();
-        let clauses = self.body(&aggregate.body, true);
+        let clauses = self.body(&aggregate.body);
         let innermost = format!("values.push({});", self.term(&aggregate.value));
         let loops = clauses.iter().rev().fold(innermost, |inner, clause| match clause {
             Clause::If(test) | Clause::Atom(test) => format!("if {test} {{ {inner} }}"),

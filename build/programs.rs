@@ -1,12 +1,11 @@
 //! Cuts the rule library into crepe programs, which `src/analysis/crepe.rs` runs in order.
 //!
-//! crepe has no aggregates, so an aggregate reads the finished tables of earlier programs.
-//! It also compiles a program to one function, so programs are kept short for rustc's sake.
+//! crepe has no aggregates, so a program ends before a relation is folded. It also compiles a
+//! program to one function, so programs are kept short for rustc's sake. What earlier programs
+//! have finished is read through shared indexes, and not hashed again as each one's `@input`.
 
-use std::collections::BTreeSet;
-
-use crate::clauses::{Translator, is_computed};
-use crate::lang::{self, Condition, Literal, Program, RelationId, Rule, Source};
+use crate::clauses::Translator;
+use crate::lang::{self, Condition, Literal, Program, Relation, RelationId, Rule, Source};
 
 /// A program takes in no further stratum once it has this many rules.
 const RULES_PER_PROGRAM: usize = 40;
@@ -75,41 +74,24 @@ fn partition(program: &Program) -> Vec<Vec<RelationId>> {
     programs
 }
 
-/// One `crepe!` block, and a function that feeds it and keeps its results.
+/// One `crepe!` block, and a function that runs it and keeps its results.
 fn module(program: &Program, outputs: &[RelationId], translator: &mut Translator<'_>) -> String {
-    let inputs: BTreeSet<RelationId> = rules_of(program, outputs)
-        .flat_map(|rule| reads(&rule.body))
-        .filter(|&(id, folded)| !folded && !outputs.contains(&id) && !is_computed(program, id))
-        .map(|(id, _)| id)
-        .collect();
-    let columns = |id: RelationId, column: &dyn Fn(usize) -> String| {
-        (0..program.relations[id].columns.len()).map(column).collect::<Vec<_>>().join(", ")
-    };
-    let (mut declarations, mut feed, mut results, mut keep) =
-        <(String, String, String, String)>::default();
-    let declaration = |role: &str, id: RelationId| {
-        let name = &program.relations[id].name;
-        format!("@{role} struct R{id}({}); // {name}\n", columns(id, &|_| "Cell".into()))
-    };
-    for id in inputs {
-        declarations += &declaration("input", id);
-        let row = columns(id, &|at| format!("row[{at}]"));
-        feed += &format!("program.extend(table({id}).rows().map(|row| R{id}({row})));\n");
-    }
+    let (mut declarations, mut results, mut keep) = <(String, String, String)>::default();
     for &id in outputs {
-        declarations += &declaration("output", id);
+        let Relation { name, columns, .. } = &program.relations[id];
+        let types = vec!["Cell"; columns.len()].join(", ");
+        declarations += &format!("@output struct R{id}({types}); // {name}\n");
         results += &format!("r{id}, ");
-        let row = columns(id, &|at| format!("row.{at}"));
-        keep +=
-            &format!("keep({id}, Table::from_rows(r{id}.iter().map(|row| [{row}]).collect()));\n");
+        let row: String = (0..columns.len()).map(|at| format!("row.{at}, ")).collect();
+        keep += &format!("for row in r{id} {{ keep({id}, &[{row}]); }}\n");
     }
-    let rules: String = rules_of(program, outputs).map(|rule| translator.rule(rule)).collect();
+    let rules: String =
+        rules_of(program, outputs).map(|rule| translator.rule(rule, outputs)).collect();
     format!(
         "use super::*;
 ::crepe::crepe! {{\n{declarations}{rules}}}
 pub fn run() {{
-let mut program = Crepe::new();
-{feed}let ({results}) = program.run_with_hasher::<rustc_hash::FxBuildHasher>();
+let ({results}) = Crepe::new().run_with_hasher::<rustc_hash::FxBuildHasher>();
 {keep}}}\n"
     )
 }

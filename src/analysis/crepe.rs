@@ -23,12 +23,25 @@ type Row = SmallVec<[Cell; 4]>;
 /// A table's rows by some of their columns.
 type Index = FxHashMap<Row, Rc<Vec<Row>>>;
 
+/// The rows that a lookup found.
+struct Matches(Option<Rc<Vec<Row>>>, usize);
+
+impl Iterator for Matches {
+    type Item = Row;
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<Row> {
+        self.1 += 1;
+        self.0.as_ref()?.get(self.1 - 1).cloned()
+    }
+}
+
 struct State {
     context: Context,
     builtins: Builtins,
     constants: Vec<Cell>,
     needed: Vec<bool>,
-    tables: Vec<Rc<Table>>,
+    tables: Vec<Table>,
     /// By relation, and by which columns are known.
     indexes: FxHashMap<(RelationId, SmallVec<[bool; 8]>), Index>,
     /// By aggregate and group.
@@ -55,7 +68,7 @@ pub fn evaluate(
         context,
         builtins: Builtins::new(usize::MAX),
         needed: vec![false; tables.len()],
-        tables: tables.into_iter().map(Rc::new).collect(),
+        tables,
         indexes: FxHashMap::default(),
         folded: FxHashMap::default(),
     };
@@ -67,29 +80,32 @@ pub fn evaluate(
         }
     }
     let State { context, tables, .. } = STATE.take().expect("it was set above");
-    (context, tables.into_iter().map(Rc::unwrap_or_clone).collect())
+    (context, tables)
 }
 
+// The generated code calls the rest from thousands of places, where inlining costs rustc minutes.
+
+#[inline(never)]
 fn is_needed(relation: RelationId) -> bool {
     with(|state| state.needed[relation])
 }
 
+#[inline(never)]
 fn constant(index: usize) -> Cell {
     with(|state| state.constants[index])
 }
 
-fn table(relation: RelationId) -> Rc<Table> {
-    with(|state| state.tables[relation].clone())
+#[inline(never)]
+fn keep(relation: RelationId, row: &[Cell]) {
+    with(|state| state.tables[relation].push(row));
 }
 
-fn keep(relation: RelationId, table: Table) {
-    with(|state| state.tables[relation] = Rc::new(table));
-}
-
+#[inline(never)]
 fn compare(left: Cell, comparison: Comparison, right: Cell) -> bool {
     with(|state| state.builtins.compare(left, comparison, right, &state.context))
 }
 
+#[inline(never)]
 fn call(functor: Functor, arguments: &[Cell]) -> Option<Cell> {
     with(|State { builtins, context, .. }| match functor {
         Functor::Builtin(builtin) => builtins.call(builtin, arguments, context).ok()?,
@@ -98,12 +114,13 @@ fn call(functor: Functor, arguments: &[Cell]) -> Option<Cell> {
 }
 
 /// The rows of a finished or computed relation that match a pattern.
-fn matching(relation: RelationId, pattern: &[Option<Cell>]) -> impl Iterator<Item = Row> + use<> {
+#[inline(never)]
+fn matching(relation: RelationId, pattern: &[Option<Cell>]) -> Matches {
     let rows = with(|State { context, tables, indexes, .. }| {
         let computed =
             pattern.try_into().ok().and_then(|pair| context.pairs(relation, pair, usize::MAX));
         if let Some(pairs) = computed {
-            return Rc::new(pairs.iter().map(|pair| Row::from_slice(pair)).collect());
+            return Some(Rc::new(pairs.iter().map(|pair| Row::from_slice(pair)).collect()));
         }
         let known = pattern.iter().map(Option::is_some).collect();
         let index = indexes.entry((relation, known)).or_insert_with(|| {
@@ -117,12 +134,13 @@ fn matching(relation: RelationId, pattern: &[Option<Cell>]) -> impl Iterator<Ite
             }
             index
         });
-        index.get(&pattern.iter().flatten().copied().collect::<Row>()).cloned().unwrap_or_default()
+        index.get(&pattern.iter().flatten().copied().collect::<Row>()).cloned()
     });
-    (0..rows.len()).map(move |row| rows[row].clone())
+    Matches(rows, 0)
 }
 
 /// The aggregate at `site`, over the values that `collect` finds for a group.
+#[inline(never)]
 fn fold(site: usize, fold: Fold, group: &[Cell], collect: &dyn Fn(&mut Vec<Cell>)) -> Option<Cell> {
     let key = (site, Row::from_slice(group));
     if let Some(known) = with(|state| state.folded.get(&key).copied()) {

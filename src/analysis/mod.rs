@@ -112,7 +112,10 @@ impl Analyzer {
         #[cfg(feature = "crepe")]
         if self.settings.engine == Engine::Crepe {
             let needed: Vec<RelationId> = self.schedule.relations().collect();
-            let tables = tables.into_iter().map(Option::unwrap_or_default).collect();
+            let tables = tables.into_iter().zip(&self.program().relations);
+            let tables = tables
+                .map(|(table, relation)| table.unwrap_or(Table::new(relation.columns.len())))
+                .collect();
             let (context, tables) = crepe::evaluate(context, tables, &needed);
             return Ok(Database { evaluation: Evaluation::of_tables(tables), context });
         }
