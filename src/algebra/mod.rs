@@ -24,13 +24,14 @@ mod tests;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::facts::{Cell, Content, Symbols};
 pub use functors::FUNCTORS;
 use int::Int;
 use pool::{Pool, ids};
-use prove::Assumption;
+use prove::{Assumption, Predicate};
 pub use shape::{Shape, ShapeKind};
 use summary::Summary;
 
@@ -46,6 +47,9 @@ pub struct Algebra {
     /// Indexed as `monomials` and `polynomials` are.
     monomial_summaries: Vec<Summary>,
     summaries: Vec<Summary>,
+    /// Proofs are dear, and the alternatives of one clause ask for the same ones.
+    proved: FxHashMap<(Known, Predicate, Expr, Expr), bool>,
+    simplified: FxHashMap<(Known, Expr), Option<Expr>>,
 }
 
 /// A pure function that rules call as `@name(...)`. `None` drops the row.

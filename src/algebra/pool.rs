@@ -1,39 +1,27 @@
 //! Gives equal things one small id.
 
-use std::borrow::Borrow;
 use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::Index;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 /// Ids follow the order of arrival, so they may order storage but never decide a result.
 pub struct Pool<Id, Item> {
-    items: Vec<Item>,
-    ids: FxHashMap<Item, u32>,
+    items: IndexSet<Item, FxBuildHasher>,
     id: PhantomData<Id>,
 }
 
 impl<Id, Item> Default for Pool<Id, Item> {
     fn default() -> Self {
-        Self { items: Vec::new(), ids: FxHashMap::default(), id: PhantomData }
+        Self { items: IndexSet::default(), id: PhantomData }
     }
 }
 
-impl<Id: From<u32>, Item: Clone + Eq + Hash> Pool<Id, Item> {
-    pub fn find<Key: Eq + Hash + ?Sized>(&self, key: &Key) -> Option<Id>
-    where
-        Item: Borrow<Key>,
-    {
-        self.ids.get(key).map(|&id| id.into())
-    }
-
+impl<Id: From<u32>, Item: Eq + Hash> Pool<Id, Item> {
     pub fn intern(&mut self, item: Item) -> Id {
-        let id = self.ids.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() as u32 - 1
-        });
-        (*id).into()
+        (self.items.insert_full(item).0 as u32).into()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Evaluates a schedule on one module's facts: stratum by stratum, semi-naively.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
@@ -128,7 +129,7 @@ impl Evaluation {
     ) -> Vec<Vec<Option<Cell>>> {
         let variables: Vec<Term> = (0..bindings.len()).map(Term::Variable).collect();
         let mut lowering = Lowering::new(variables.len(), &self.computed);
-        let query = lowering.query(body, &variables, None);
+        let query = Arc::new(lowering.query(body, &variables));
         let mut registers = registers(variables.len(), &lowering.into_constants(), host);
         for (register, binding) in registers.iter_mut().zip(bindings) {
             *register = binding.unwrap_or_default();
@@ -249,7 +250,7 @@ impl<H: Host> Run<'_, '_, H> {
         let mut sink = Sink::Rows { pending: &mut waiting.rows, derived: &mut rows };
         let mut join = Join::new(stores, &mut self.machine, self.host);
         let outcome = match driver.and_then(|driver| stores[driver].recent()) {
-            Some(recent) => join.scan(&task.stage, &task.stage.lookups[0], &recent, &mut sink),
+            Some(recent) => join.scan_recent(task, &recent, &mut sink),
             None => join.run(&task.stage, &mut sink),
         };
         let visits = join.visits() as u64;

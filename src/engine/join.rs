@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use super::builtin::Builtins;
 use super::probe::{Candidates, Probe, WIDE};
 use super::query::Register;
-use super::rows::{Pending, partition_point};
+use super::rows::{Pending, partition_point, split_at_cell};
+use super::schedule::Task;
 use super::stage::{Extremum, Lookup, Slot, Stage, Step, Target};
 use super::store::Store;
 use super::{Exhausted, Host};
@@ -96,9 +97,32 @@ impl<'a, H: Host> Join<'a, H> {
         self.stage(stage, sink)
     }
 
+    /// Runs a recursive rule on the rows that its driver gained in the last round.
+    pub fn scan_recent(
+        &mut self,
+        task: &Task,
+        mut recent: &[Cell],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Exhausted> {
+        let (stage, lookup) = (&task.stage, &task.stage.lookups[0]);
+        let sieves = task.sieves.iter().map(|&(relation, order)| (&self.stores[relation], order));
+        let is_small = |(store, _): &(&Store, _)| 2 * store.len() * lookup.stride < recent.len();
+        let Some((store, order)) = sieves.filter(is_small).min_by_key(|(store, _)| store.len())
+        else {
+            return self.scan(stage, lookup, recent, sink);
+        };
+        let mut matched = false;
+        for key in store.leading_cells(order) {
+            let (rows, later) = split_at_cell(recent, lookup.stride, key);
+            recent = later;
+            matched |= !rows.is_empty() && self.scan(stage, lookup, rows, sink)?;
+        }
+        Ok(matched)
+    }
+
     /// Runs the rest of the plan for each of `cells` that matches one of the stage's lookups.
     #[inline(never)]
-    pub fn scan(
+    fn scan(
         &mut self,
         stage: &Stage,
         lookup: &Lookup,

@@ -87,11 +87,6 @@ impl Progress {
         })
     }
 
-    /// Whether every match counts, rather than every distinct result.
-    fn counts_matches(&self) -> bool {
-        matches!(self.query.fold, Some(Fold::Count | Fold::Sum))
-    }
-
     #[cold]
     fn stage(mut self) -> Stage {
         let mut steps = Vec::new();
@@ -110,15 +105,44 @@ impl Progress {
         let best = atoms.first().map(|(_, pattern)| self.promise(pattern));
         let unconnected = best >= Some(Promise::Unconnected);
         atoms.retain(|(_, pattern)| unconnected || self.promise(pattern) < Promise::Unconnected);
+        if unconnected && atoms.iter().any(|&(goal, _)| self.leads_to_all_atoms(goal)) {
+            atoms.retain(|&(goal, _)| self.leads_to_all_atoms(goal));
+        }
         let lookups =
             atoms.into_iter().flat_map(|(goal, pattern)| self.lookups(goal, pattern)).collect();
         Stage { lookups, unconnected, ..self.into_stage(steps) }
     }
 
+    /// Whether a join that starts at this atom needs no cross product. One that is tied to the
+    /// others only by a computed value has to come after them.
+    fn leads_to_all_atoms(&self, start: usize) -> bool {
+        let (mut progress, mut next) = (self.clone(), Some(start));
+        while let Some(goal) = next {
+            progress.done[goal] = true;
+            for register in self.query.goals[goal].binds() {
+                progress.bound.get_mut(register).into_iter().for_each(|bound| *bound = true);
+            }
+            next = progress.open_goals().find(|(_, goal)| progress.reaches(goal)).map(|it| it.0);
+        }
+        progress.open_atoms().next().is_none()
+    }
+
+    /// Whether a goal that can bind variables is tied to those that are bound.
+    fn reaches(&self, goal: &Goal) -> bool {
+        match (goal, goal.computation()) {
+            (Goal::Holds(pattern), _) => self.promise(pattern) < Promise::Unconnected,
+            (&Goal::Compare(left, Comparison::Equal, right), _) => {
+                self.knows(left) || self.knows(right)
+            }
+            (_, Some((inputs, _))) => inputs.iter().all(|&input| self.knows(input)),
+            _ => false,
+        }
+    }
+
     /// A stage that ends the query.
     fn into_stage(self, steps: Vec<Step>) -> Stage {
         let yields = SmallVec::from_slice(&self.query.yields);
-        let settled = !self.counts_matches() && yields.iter().all(|&value| self.knows(value));
+        let settled = !self.query.counts_matches && yields.iter().all(|&value| self.knows(value));
         Stage {
             steps,
             lookups: Vec::new(),
@@ -149,7 +173,7 @@ impl Progress {
             },
             Goal::Holds(ref pattern) | Goal::Absent(ref pattern) => {
                 let expected = matches!(goal, Goal::Holds(_));
-                let wildcards_count = expected && self.counts_matches();
+                let wildcards_count = expected && self.query.counts_matches;
                 let decided = |column: &Option<Register>| match *column {
                     Some(register) => self.knows(register),
                     None => !wildcards_count,
@@ -222,11 +246,14 @@ impl Progress {
         pattern.columns.iter().rev().fold(0, |bits, column| bits << 1 | u32::from(known(column)))
     }
 
+    /// The first column that holds a bound variable, rather than a constant.
+    fn first_bound_column(&self, pattern: &Pattern) -> Option<usize> {
+        let is_bound = |register| self.bound.get(register) == Some(&true);
+        pattern.columns.iter().position(|column| column.is_some_and(is_bound))
+    }
+
     fn promise(&self, pattern: &Pattern) -> Promise {
-        let is_bound_variable = |column: &Option<Register>| {
-            column.is_some_and(|register| self.bound.get(register) == Some(&true))
-        };
-        match (pattern.computed, pattern.columns.iter().position(is_bound_variable)) {
+        match (pattern.computed, self.first_bound_column(pattern)) {
             (true, _) if self.known_columns(pattern) == 0 => Promise::ComputedWhole,
             (true, _) => Promise::ComputedFromOneSide,
             (false, Some(0)) => Promise::ByFirstColumn,
@@ -235,21 +262,22 @@ impl Progress {
         }
     }
 
-    /// The lookups for an atom: first the one that needs no index, if it is any good.
+    /// The lookups for an atom. First comes one that needs no index, or else the index by one
+    /// column, which many rules share. The exact one is built only if that proves too wide.
     fn lookups(&self, goal: usize, pattern: &Pattern) -> Vec<Lookup> {
         let known = self.known_columns(pattern);
-        let mut lookups = Vec::new();
         let exact = self
             .extremum_lookup(goal, pattern, known)
             .unwrap_or_else(|| self.lookup(goal, pattern, Order::new(known, None)));
-        let declared_will_do = known & 1 == 1 || self.promise(pattern) != Promise::ByOtherColumn;
-        if exact.order != Order::DECLARED && declared_will_do {
-            lookups.push(self.lookup(goal, pattern, Order::DECLARED));
+        let common = match self.first_bound_column(pattern) {
+            Some(column) if known & 1 == 0 && !pattern.computed => Order::new(1 << column, None),
+            _ => Order::DECLARED,
+        };
+        if exact.order == common {
+            return vec![exact];
         }
-        if !pattern.computed || lookups.is_empty() {
-            lookups.push(exact);
-        }
-        lookups
+        let exact = Some(exact).filter(|_| !pattern.computed);
+        [self.lookup(goal, pattern, common)].into_iter().chain(exact).collect()
     }
 
     fn lookup(&self, goal: usize, pattern: &Pattern, order: Order) -> Lookup {

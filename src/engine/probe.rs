@@ -8,6 +8,10 @@ use crate::facts::Cell;
 /// Past this many rows, a lookup is worth comparing with the others.
 pub const WIDE: usize = 8;
 
+/// Size says nothing of fan-out, so a join starts at the atom that is written first unless
+/// another is this many times smaller.
+const HANDICAP: usize = 4;
+
 /// Rows that may match a lookup.
 pub enum Candidates<'a> {
     Complete(&'a [Cell]),
@@ -66,13 +70,15 @@ impl<'a> Probe<'a, '_> {
         let mut lowest = usize::MAX;
         for lookup in &stage.lookups {
             let store = &self.stores[lookup.relation];
-            if lookup.key_len == 0 && lookup.extremum.is_none() && store.len() >= lowest {
+            let handicap = if lookup.goal == stage.lookups[0].goal { 1 } else { HANDICAP };
+            let is_whole = lookup.key_len == 0 && lookup.extremum.is_none();
+            if is_whole && store.len().saturating_mul(handicap) >= lowest {
                 continue;
             }
             let detour = lowest.min(store.len());
             let Some(rows) = store.ordered_if_worthwhile(lookup.order, detour) else { continue };
             let candidates = self.candidates(lookup, rows);
-            let mut cost = visits(lookup, &candidates);
+            let mut cost = visits(lookup, &candidates).saturating_mul(handicap);
             if cost < lowest
                 && let Some(next) = stage.after(lookup).lookups.first()
             {

@@ -13,6 +13,8 @@ pub struct Query {
     /// What each match yields: a rule's head, or an aggregate's value.
     pub yields: Vec<Register>,
     pub fold: Option<Fold>,
+    /// Whether every match counts, rather than every distinct result.
+    pub counts_matches: bool,
     /// Registers from here on hold constants.
     pub variables: usize,
 }
@@ -34,6 +36,16 @@ pub struct Pattern {
 }
 
 impl Goal {
+    /// The registers that hold values once the goal is met.
+    pub fn binds(&self) -> Vec<Register> {
+        match self {
+            Goal::Holds(pattern) => pattern.columns.iter().flatten().copied().collect(),
+            &Goal::Compare(left, _, right) => vec![left, right],
+            Goal::Call { result, .. } | Goal::Aggregate { result, .. } => Vec::from_iter(*result),
+            Goal::Absent(_) => Vec::new(),
+        }
+    }
+
     /// What a functor or an aggregate needs, and what it gives.
     pub fn computation(&self) -> Option<(&[Register], Option<Register>)> {
         match self {
@@ -63,9 +75,10 @@ impl<'a> Lowering<'a> {
         self.constants
     }
 
-    pub fn query(&mut self, body: &[Literal], yields: &[Term], fold: Option<Fold>) -> Arc<Query> {
+    pub fn query(&mut self, body: &[Literal], yields: &[Term]) -> Query {
         let goals = body.iter().filter_map(|literal| self.goal(&literal.condition)).collect();
-        Arc::new(Query { goals, yields: self.registers(yields), fold, variables: self.variables })
+        let yields = self.registers(yields);
+        Query { goals, yields, fold: None, counts_matches: false, variables: self.variables }
     }
 
     fn goal(&mut self, condition: &Condition) -> Option<Goal> {
@@ -81,9 +94,13 @@ impl<'a> Lowering<'a> {
                 result: self.register(result),
             },
             Condition::Aggregate(aggregate) => {
-                let value = std::slice::from_ref(&aggregate.value);
+                let query = Query {
+                    fold: Some(aggregate.fold),
+                    counts_matches: aggregate.counts_matches(),
+                    ..self.query(&aggregate.body, std::slice::from_ref(&aggregate.value))
+                };
                 Goal::Aggregate {
-                    query: self.query(&aggregate.body, value, Some(aggregate.fold)),
+                    query: Arc::new(query),
                     group: aggregate.group.clone(),
                     result: self.register(&aggregate.result),
                 }

@@ -116,3 +116,11 @@ pub fn equal_range(cells: &[Cell], stride: usize, column: usize, cell: Cell) -> 
     };
     &cells[first * stride..end * stride]
 }
+
+/// The rows of sorted `cells` that start with `cell`, and those after them.
+pub fn split_at_cell(cells: &[Cell], stride: usize, cell: Cell) -> (&[Cell], &[Cell]) {
+    let before = partition_point(cells.len() / stride, |row| cells[row * stride] < cell);
+    let rest = &cells[before * stride..];
+    let equal = rest.iter().step_by(stride).take_while(|&&first| first == cell).count();
+    rest.split_at(equal * stride)
+}

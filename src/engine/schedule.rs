@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::query::{Goal, Lowering, Query};
+use super::query::{Goal, Lowering, Pattern, Query};
 use super::stage::Stage;
+use super::store::Order;
 use crate::lang::{Condition, Literal, Program, RelationId, Term};
 
 pub struct Schedule {
@@ -36,6 +37,9 @@ pub(super) struct Task {
     pub head: usize,
     /// The rule derives nothing while one of these is empty.
     pub premises: SmallVec<[RelationId; 4]>,
+    /// Finished relations that must hold the first cell of a recent row, each in the order that
+    /// leads with that column. A small one says which of many recent rows are worth reading.
+    pub sieves: SmallVec<[(RelationId, Order); 1]>,
     pub stage: Stage,
 }
 
@@ -63,7 +67,7 @@ impl Schedule {
                 for &index in &rules_of[relation] {
                     let rule = &program.rules[index];
                     collect_relations(&rule.body, &mut touched);
-                    stratum.add(index, head, &lowering.query(&rule.body, &rule.head.terms, None));
+                    stratum.add(index, head, &lowering.query(&rule.body, &rule.head.terms).into());
                 }
             }
             for relation in touched {
@@ -102,20 +106,30 @@ impl Stratum {
                 _ => None,
             })
         };
-        let task = |stage: Stage| {
+        let task = |stage: Stage, sieves| {
             let premises = atoms().map(|(_, pattern)| pattern.relation).collect();
-            Task { rule, head, premises, stage }
+            Task { rule, head, premises, sieves, stage }
         };
         let mut recursive = false;
         for (goal, pattern) in atoms() {
             if let Some(member) = self.relations.iter().position(|&own| own == pattern.relation) {
+                let sieve = |(_, other): (usize, &Pattern)| {
+                    let first = (*pattern.columns.first()?)?;
+                    let column = other.columns.iter().position(|&it| it == Some(first))?;
+                    let is_finished = !other.computed && !self.relations.contains(&other.relation);
+                    is_finished.then(|| (other.relation, Order::new(1 << column, None)))
+                };
+                let task = task(
+                    Stage::driven_by(query, goal, pattern),
+                    atoms().filter_map(sieve).collect(),
+                );
                 self.on_recent.resize_with(self.relations.len(), Vec::new);
-                self.on_recent[member].push(task(Stage::driven_by(query, goal, pattern)));
+                self.on_recent[member].push(task);
                 recursive = true;
             }
         }
         if !recursive {
-            self.once.push(task(Stage::first(query, [])));
+            self.once.push(task(Stage::first(query, []), SmallVec::new()));
         }
     }
 }

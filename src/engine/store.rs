@@ -87,6 +87,12 @@ impl Store {
         cells.chunks_exact(stride(self.arity)).map(|row| &row[..self.arity])
     }
 
+    /// The first cell of each row of a complete relation, in an order.
+    pub fn leading_cells(&self, order: Order) -> impl Iterator<Item = Cell> {
+        let cells = if let Rows::Complete(rows) = self.ordered(order) { rows.cells() } else { &[] };
+        cells.iter().copied().step_by(stride(self.arity))
+    }
+
     /// Whether a complete relation has a row. `computed` answers for one that stores none.
     pub fn holds(&self, row: &[Cell], computed: impl FnOnce([Cell; 2]) -> bool) -> bool {
         match &self.rows {

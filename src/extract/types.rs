@@ -56,7 +56,8 @@ impl Types<'_> {
 impl<'m> Extractor<'m> {
     #[inline]
     pub(super) fn add_value_type(&mut self, value: Cell, ty: Type<'m>) {
-        let ty = self.describe(ty).cell;
+        let known = self.types.described.get(&ty).map(|described| described.cell);
+        let ty = known.unwrap_or_else(|| self.describe(ty).cell);
         self.tables.add(Fact::ValueType, [value, ty]);
     }
 

@@ -1,6 +1,7 @@
 //! The cells of words and decimals, kept so that no instruction costs a hash of text.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::facts::{Cell, Symbols};
 use crate::llvm::{Attribute, EffectReader, FLAGS, Function, Inst, Location, Opcode};
@@ -63,7 +64,7 @@ impl<'m> Words<'m> {
     ) -> impl Iterator<Item = Cell> {
         let known =
             if argument.is_some() { &self.argument_attributes } else { &self.function_attributes };
-        let present: Vec<Attribute> = function.attributes(argument).collect();
+        let present: SmallVec<[Attribute; 16]> = function.attributes(argument).collect();
         known
             .iter()
             .filter(move |(attribute, _)| present.contains(attribute))

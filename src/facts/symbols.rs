@@ -1,9 +1,9 @@
 //! The texts, wide numbers and entity names behind one module's cells.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Content};
@@ -44,10 +44,8 @@ pub struct Symbols {
     /// Built only when a rule or a user names an entity in text.
     #[serde(skip)]
     by_qualified_name: OnceCell<FxHashMap<String, Cell>>,
-    texts: Vec<Arc<str>>,
-    text_cells: FxHashMap<Arc<str>, Cell>,
-    wide_numbers: Vec<i64>,
-    wide_number_cells: FxHashMap<i64, Cell>,
+    texts: IndexSet<Box<str>, FxBuildHasher>,
+    wide_numbers: IndexSet<i64, FxBuildHasher>,
 }
 
 impl Symbols {
@@ -56,6 +54,7 @@ impl Symbols {
     }
 
     /// Adds the next entity. `function` holds a local, and is a defined function itself.
+    #[inline]
     pub fn add_entity(&mut self, function: Option<Cell>, name: Name<'_>) -> Cell {
         let start = self.names.len() as u32;
         let name = match name {
@@ -78,14 +77,8 @@ impl Symbols {
 
     /// The cell for plain text.
     pub fn text(&mut self, text: &str) -> Cell {
-        if let Some(&cell) = self.text_cells.get(text) {
-            return cell;
-        }
-        let cell = Cell::text(self.texts.len());
-        let text: Arc<str> = text.into();
-        self.texts.push(text.clone());
-        self.text_cells.insert(text, cell);
-        cell
+        let known = self.texts.get_index_of(text);
+        Cell::text(known.unwrap_or_else(|| self.texts.insert_full(text.into()).0))
     }
 
     /// The cell for a rule's string: the entity that a dump writes so, or else plain text.
@@ -106,13 +99,14 @@ impl Symbols {
         self.text(text)
     }
 
+    #[inline]
     pub fn number(&mut self, number: i64) -> Cell {
-        Cell::small_number(number).unwrap_or_else(|| {
-            *self.wide_number_cells.entry(number).or_insert_with(|| {
-                self.wide_numbers.push(number);
-                Cell::wide_number(self.wide_numbers.len() - 1)
-            })
-        })
+        Cell::small_number(number).unwrap_or_else(|| self.wide_number(number))
+    }
+
+    #[cold]
+    fn wide_number(&mut self, number: i64) -> Cell {
+        Cell::wide_number(self.wide_numbers.insert_full(number).0)
     }
 
     pub fn as_number(&self, cell: Cell) -> Option<i64> {

@@ -33,10 +33,6 @@ impl Table {
         self.arity
     }
 
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }

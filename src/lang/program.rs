@@ -214,6 +214,14 @@ pub struct Aggregate {
     pub result: Term,
 }
 
+impl Aggregate {
+    /// Whether it matters how often a value occurs. It does not for `0 = count`, which
+    /// says "none" and is settled by the first match.
+    pub fn counts_matches(&self) -> bool {
+        self.fold == Fold::Sum || self.fold == Fold::Count && self.result != Term::Number(0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fold {
     Count,

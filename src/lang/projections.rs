@@ -4,9 +4,7 @@
 //! variables, so there `_` tells no matches apart. Engines always fold rows, so in a join an
 //! atom with `_` is replaced by a projection: a relation of just its other columns.
 
-use super::program::{
-    Aggregate, Atom, Condition, Fold, Literal, Program, Relation, Rule, Span, Term,
-};
+use super::program::{Atom, Condition, Literal, Program, Relation, Rule, Span, Term};
 
 pub fn add_projections(program: &mut Program) {
     // Meanwhile the program has only the projections' rules.
@@ -19,14 +17,12 @@ pub fn add_projections(program: &mut Program) {
 
 fn project_in(body: &mut [Literal], program: &mut Program) {
     for literal in body {
-        let Condition::Aggregate(Aggregate { fold, body, .. }) = &mut literal.condition else {
-            continue;
-        };
-        project_in(body, program);
-        if !matches!(fold, Fold::Count | Fold::Sum) || !is_join(body) {
+        let Condition::Aggregate(aggregate) = &mut literal.condition else { continue };
+        project_in(&mut aggregate.body, program);
+        if !aggregate.counts_matches() || !is_join(&aggregate.body) {
             continue;
         }
-        for Literal { condition, span } in body {
+        for Literal { condition, span } in &mut aggregate.body {
             if let Condition::Holds(atom) = condition
                 && atom.terms.contains(&Term::Wildcard)
             {

@@ -1,5 +1,7 @@
 //! Attributes of functions, arguments and calls.
 
+use smallvec::SmallVec;
+
 use super::sys::core::*;
 use super::sys::prelude::LLVMAttributeRef;
 use super::sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
@@ -27,7 +29,7 @@ impl Function<'_> {
         // SAFETY: the function is live, and the buffer has room for its attributes.
         let attributes = unsafe {
             let count = LLVMGetAttributeCountAtIndex(self.0.raw(), index) as usize;
-            let mut attributes = vec![std::ptr::null_mut(); count];
+            let mut attributes = SmallVec::<[_; 16]>::from_elem(std::ptr::null_mut(), count);
             LLVMGetAttributesAtIndex(self.0.raw(), index, attributes.as_mut_ptr());
             attributes
         };

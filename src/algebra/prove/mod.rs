@@ -81,7 +81,11 @@ impl Algebra {
                 Predicate::LessOrEqual(sign) => a.read(sign, width) <= b.read(sign, width),
             };
         }
-        Prover::new(self, known, &[left, right]).proves(test, left, right)
+        let question = (known, test, left, right);
+        self.proved.get(&question).copied().unwrap_or_else(|| {
+            let answer = Prover::new(self, known, &[left, right]).proves(test, left, right);
+            *self.proved.entry(question).or_insert(answer)
+        })
     }
 
     fn collect_entities(&self, expr: Expr, entities: &mut Entities) {

@@ -12,8 +12,11 @@ impl Algebra {
         if !self.summary(expr).may_simplify {
             return Some(expr);
         }
-        self.rewrite(expr, u64::MAX, &mut |algebra, atom, width| {
-            algebra.simplify_atom(known, atom, width)
+        self.simplified.get(&(known, expr)).copied().unwrap_or_else(|| {
+            let simpler = self.rewrite(expr, u64::MAX, &mut |algebra, atom, width| {
+                algebra.simplify_atom(known, atom, width)
+            });
+            *self.simplified.entry((known, expr)).or_insert(simpler)
         })
     }
 
