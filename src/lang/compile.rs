@@ -50,6 +50,7 @@ pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -
     // A faulty rule leaves a gap, which would look like more faults.
     if errors.is_empty() {
         lints::check_program(&program, &mut warnings);
+        lints::check_use_of_library(&program, layers[1].start, &mut warnings);
         projections::add_projections(&mut program);
         program.strata = strata::stratify(&program, &mut errors);
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::diagnostic::{Diagnostic, closest};
-use super::program::{Comparison, Condition, Literal, Program, Span, Term, Variable};
+use super::program::{Comparison, Condition, Literal, Program, Relation, Span, Term, Variable};
 use super::syntax::{Clause, Reach};
 
 /// A variable used once is usually a slip for another.
@@ -52,6 +52,20 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
         } else if !is_derived[id] && !relation.is_input && !is_offered {
             let warning = Diagnostic::new(span, format!("the relation `{name}` is always empty"));
             warnings.push(warning.with_help("it has no rule, no fact and no `.input`"));
+        }
+    }
+}
+
+/// Only the library's documented relations are kept from release to release.
+pub fn check_use_of_library(program: &Program, first_user: usize, warnings: &mut Vec<Diagnostic>) {
+    for rule in program.rules.iter().filter(|rule| rule.span.source >= first_user) {
+        for id in rule.relations_used().into_iter().chain([rule.head.relation]) {
+            let Relation { name, doc, in_library, .. } = &program.relations[id];
+            if *in_library && doc.is_empty() {
+                let message = format!("`{name}` is internal to the library, and may change");
+                let help = "`loopdl rules list` shows the relations that will not";
+                warnings.push(Diagnostic::new(rule.span, message).with_help(help));
+            }
         }
     }
 }

@@ -261,7 +261,7 @@ impl<'a> Explainer<'a> {
         function: Option<Cell>,
     ) -> Option<String> {
         let mut cells = Vec::new();
-        if let Some(Attempt { failed, bindings, .. }) = best {
+        if let Some(Attempt { rule, failed, bindings, .. }) = best {
             if let Condition::Absent(atom) = &failed.condition {
                 let forbidden = self.goal_of(atom, bindings);
                 let row = self.rows_matching(&forbidden, 1).pop()?;
@@ -271,7 +271,13 @@ impl<'a> Explainer<'a> {
                     self.why(row)
                 ));
             }
-            cells.extend(failed.condition.variables().into_iter().filter_map(|it| bindings[it]));
+            // A premise that calls functors is several literals, all within its span.
+            let is_part =
+                |it: &&Literal| (failed.span.start..failed.span.end).contains(&it.span.start);
+            let parts = [failed].into_iter().chain(rule.body.iter().filter(is_part));
+            cells.extend(
+                parts.flat_map(|it| it.condition.variables()).filter_map(|it| bindings[it]),
+            );
         }
         cells.extend(subjects);
         cells.extend(best.iter().flat_map(|attempt| attempt.bindings.iter().flatten()));

@@ -65,5 +65,6 @@ fn the_profile_adds_up_the_rows_of_all_workers() {
     here.write("a.ll", counting("f"));
     let ran = here.loopdl_here("analyze a.ll a.ll a.ll -j2 --relations latch --profile").run();
     let line = ran.stderr.lines().find(|line| line.contains("base.dl:")).unwrap();
-    assert_eq!(line.split_whitespace().collect::<Vec<_>>()[2..4], ["3", "latch"]);
+    let fields: Vec<_> = line.split_whitespace().collect();
+    assert_eq!((fields[2], fields[4]), ("3", "latch"));
 }

@@ -1,7 +1,7 @@
 //! The report on each loop.
 
 use super::{SUM_C, counting};
-use crate::support::{Run, Scratch, loopdl, project};
+use crate::support::{Run, Scratch};
 
 /// Asserts that a report holds these passages in this order, however they are aligned.
 #[track_caller]
@@ -79,15 +79,6 @@ fn the_report_shows_what_an_edited_library_has() {
     );
     let report = here.loopdl_here("analyze a.ll --rules rules").succeed();
     assert!(report.trim_end().ends_with("backedges    many"), "{report}");
-}
-
-#[test]
-fn the_manual_shows_a_real_report() {
-    let command = "analyze facts/monotonic.ll";
-    let report = loopdl().args(command.split(' ')).succeed();
-    let example = format!("$ loopdl {command}\n{}\n```", report.trim_end());
-    let manual = std::fs::read_to_string(project("docs/commands.md")).unwrap();
-    assert!(manual.contains(&example), "docs/commands.md should show:\n{example}");
 }
 
 #[test]

@@ -318,6 +318,7 @@ impl Nest {
                     self.code.block = next;
                 }
                 11..15 => self.draw_assignment(),
+                15 => self.draw_packing(),
                 _ => self.code.simple_statement(),
             }
         }
@@ -370,6 +371,25 @@ impl Nest {
             (_, 0..3) => self.code.operand(ty),
             _ => self.code.derive(old),
         };
+    }
+
+    /// `if (keep) out[k++] = x`, or the same with a load, if the loop has a counter.
+    fn draw_packing(&mut self) {
+        let counters = self.innermost().roles.iter().filter_map(|&(variable, role)| match role {
+            Role::Counter(step) => Some((variable, step)),
+            _ => None,
+        });
+        let counters: Vec<_> = counters.collect();
+        let Some((variable, step)) = self.code.rng.choice(counters) else { return };
+        let code = &mut self.code;
+        let (keep, then, join) = (code.condition(), code.new_block(), code.new_block());
+        let skipped = code.terminate(Terminator::Branch(keep, then, join));
+        code.block = then;
+        let old = code.scope.variables[variable];
+        code.access(old, step.bytes);
+        self.code.scope.variables[variable] = self.stepped(old, step);
+        let taken = self.code.terminate(Terminator::Jump(join));
+        self.code.join(join, &[skipped, taken]);
     }
 
     fn draw_if(&mut self) {

@@ -161,6 +161,7 @@ fn doubtful_rules_get_a_warning_and_sound_ones_none() {
         (".decl b(x: number) b(X) :- b(X).", Some("the relation `b` is unused")),
         (".decl b(x: number) a(X) :- b(X).", Some("the relation `b` is always empty")),
         ("a(X) :- depth(_, X), depth(_, Y), X < Y.", Some("this atom makes a cross product")),
+        ("a(1) :- walked_phi(_).", Some("`walked_phi` is internal to the library")),
         ("a(X) :- depth(_, X), depth(_, Y), X = Y + 1.", None),
         ("a(X) :- depth(_Any, X), loop(_).", None),
         (".decl cap(x: number) cap(3). a(X) :- depth(_, X), cap(Cap), X < Cap.", None),

@@ -17,8 +17,7 @@ fn summary_agrees_with_the_tables() {
     let tables = results(loopdl().arg("analyze").arg(&input).args(["--relations", relations]));
     let question = r##"return [texts("#totals")[0], Object.fromEntries(
         all(".bar").map((bar) => [bar.dataset.tag, +bar.lastChild.textContent]))]"##;
-    let (totals, bars): (String, BTreeMap<String, usize>) =
-        ask(&picture("html", &input), question);
+    let (totals, bars): (String, BTreeMap<String, usize>) = ask(&picture("html", &input), question);
     let sum =
         |prefix| bars.iter().filter(|it| it.0.starts_with(prefix)).map(|it| it.1).sum::<usize>();
     let loops = tables["loop"].len();

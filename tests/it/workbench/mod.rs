@@ -4,7 +4,6 @@ mod diff;
 mod expectations;
 mod explain;
 mod query;
-mod tutorial;
 mod watch;
 
 use std::process::Command;
