@@ -146,7 +146,7 @@ class Sample:
         if name not in self.function.ranges:
             return number
         low, high = self.function.ranges[name]
-        size, offset = (high - low) % 2**width, (number - low) % 2**width
+        size, offset = (high - low) % (1 << width), (number - low) % (1 << width)
         return low + offset % size if size else number
 
     def iteration(self, loop: str) -> int:

@@ -8,8 +8,9 @@ use std::path::Path;
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectSection, ReadRef};
 
-use super::format::{BITCODE_MAGIC, Format, HEAD};
+use super::format::{Format, HEAD};
 use crate::error::{Error, Result};
+use crate::llvm::BITCODE_MAGIC;
 
 /// Where `-fembed-bitcode`, rustc and `-ffat-lto-objects` leave a module.
 const SECTIONS: [&str; 3] = [".llvmbc", "__bitcode", ".llvm.lto"];

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
+use crate::llvm::is_bitcode;
 use crate::text;
 
 /// How many bytes [`Format::of`] looks at.
 pub const HEAD: u64 = 16 << 10;
-pub const BITCODE_MAGIC: &[u8] = b"BC\xC0\xDE";
-const WRAPPED_BITCODE_MAGIC: &[u8] = b"\xDE\xC0\x17\x0B";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -39,10 +38,6 @@ impl Format {
             Self::Other
         }
     }
-}
-
-pub fn is_bitcode(head: &[u8]) -> bool {
-    head.starts_with(BITCODE_MAGIC) || head.starts_with(WRAPPED_BITCODE_MAGIC)
 }
 
 pub fn is_source(path: &Path) -> bool {

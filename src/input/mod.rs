@@ -134,11 +134,7 @@ impl Input {
             Origin::Unusable(error) => return Err(error.clone()),
         };
         options.check_size(bytes.len() as u64)?;
-        let mut module = if format::is_bitcode(&bytes) {
-            Module::parse(&bytes, &self.name)?
-        } else {
-            Module::parse(&crate::text::normalize(&bytes).map_err(Error::input)?, &self.name)?
-        };
+        let mut module = Module::parse(&bytes, &self.name)?;
         if matches!(self.origin, Origin::Source(_)) {
             // Unoptimised code has no phis.
             module.run_passes("mem2reg")?;

@@ -15,15 +15,19 @@ use super::{Module, take_message, version};
 use crate::error::{Error, Result};
 use crate::text::printable_bytes;
 
-const BITCODE: &[u8] = b"BC\xC0\xDE";
-const WRAPPED_BITCODE: &[u8] = b"\xDE\xC0\x17\x0B";
+pub const BITCODE_MAGIC: &[u8] = b"BC\xC0\xDE";
+const WRAPPER_MAGIC: &[u8] = b"\xDE\xC0\x17\x0B";
 /// Bitcode that opens with its module block. A module proper first names its producer.
 const BITCODE_INDEX: &[u8] = b"BC\xC0\xDE\x21\x0C";
+
+pub fn is_bitcode(bytes: &[u8]) -> bool {
+    bytes.starts_with(BITCODE_MAGIC) || bytes.starts_with(WRAPPER_MAGIC)
+}
 
 impl Module {
     /// Reads and verifies text or bitcode, told apart by content. Errors do not name the file.
     pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
-        let is_bitcode = bytes.starts_with(BITCODE) || bytes.starts_with(WRAPPED_BITCODE);
+        let is_bitcode = is_bitcode(bytes);
         let bytes = if is_bitcode {
             Cow::Borrowed(bytes)
         } else {

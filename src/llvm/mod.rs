@@ -29,6 +29,7 @@ pub use edit::{Editor, Place};
 pub use emit::Emitter;
 pub use function::{Block, Function};
 pub use inst::{FLAGS, Inst, Location};
+pub use load::{BITCODE_MAGIC, is_bitcode};
 pub use module::Module;
 pub use names::write_name;
 pub use opcode::Opcode;

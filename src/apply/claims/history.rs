@@ -1,5 +1,7 @@
 //! Lets a running loop remember its past: how far it has come, and which edges it has run.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::twins::{Twins, any};
@@ -80,8 +82,8 @@ impl<'m> History<'m> {
     /// Whether control, at the end of the passage's block, is about to run it.
     pub fn is_next(&mut self, editor: &mut Editor<'m>, passage: Passage<'m>) -> Result<Value<'m>> {
         let Some(to) = passage.to else { return editor.integer(1, &[1]) };
-        if !self.choices.contains_key(&passage.from) {
-            self.choices.insert(passage.from, choices(editor, passage.from)?);
+        if let Entry::Vacant(entry) = self.choices.entry(passage.from) {
+            entry.insert(choices(editor, passage.from)?);
         }
         self.choices[&passage.from].get(&to).copied().map_or_else(|| editor.integer(1, &[0]), Ok)
     }
