@@ -131,10 +131,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (mut total, mut profile) = (Summary::default(), Profile::default());
     let ending = batch.run(&task, |input, rewritten| {
         if rewritten.dropped_debug_info {
-            let (warning, name) = (paint(DOUBTFUL.bold(), "warning:"), &input.name);
-            terminal::eprint(&format!(
-                "{warning} {name}: its debug information is invalid, and is left out\n"
-            ));
+            let name = &input.name;
+            terminal::warn(&format!("{name}: its debug information is invalid, and is left out"));
         }
         match &output {
             _ if form == Form::Listing => {

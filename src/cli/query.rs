@@ -81,9 +81,7 @@ fn warn_of_bare_words(variables: &[Column]) {
         for Column { name, .. } in
             variables.iter().filter(|it| !has_capital(it) && it.type_name == "Word")
         {
-            terminal::eprint(&format!(
-                "warning: `{name}` is a variable here; the word is \"{name}\"\n"
-            ));
+            terminal::warn(&format!("`{name}` is a variable here; the word is \"{name}\""));
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::lang::Program;
 use crate::library::RuleFiles;
+use crate::output::terminal;
 
 /// Run a Datalog program of your own, which sees all the library's relations
 #[derive(clap::Args)]
@@ -78,6 +79,9 @@ fn task(
         names => relations_named(&program, names)?,
     };
     let counted = relations_where(&program, |relation| relation.prints_size);
+    if shown.is_empty() && counted.is_empty() {
+        terminal::warn(&format!("{} marks no relation `.output`", args.program.display()));
+    }
     own_facts.check(&program, batch.inputs())?;
     let souffle_tables = args.output_dir.clone().filter(|folder| folder != "-");
     let skip_empty = batch.inputs().len() > 1;

@@ -1,6 +1,9 @@
 //! Runs a plan as nested loops, with no intermediate relation. It recurses once per
 //! atom of a rule, which the checker bounds.
 
+use std::ptr;
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -19,8 +22,15 @@ use crate::lang::{Fold, Functor};
 pub const VISITS_PER_ROW: usize = 100;
 
 type Key = SmallVec<[Cell; 6]>;
-/// Aggregates that took a while, by their plan's address and their group.
-type Folded = FxHashMap<(usize, Key), Option<i64>>;
+
+/// Work that is worth doing once. Each key starts with the address of a part of a plan.
+#[derive(Default)]
+struct Memos {
+    /// Aggregates that took a while, by their group.
+    folded: FxHashMap<(usize, Key), Option<i64>>,
+    /// Rows sorted by the number after their key, by the address of the unsorted ones.
+    by_value: FxHashMap<(usize, usize), Rc<[Cell]>>,
+}
 
 /// What an evaluation keeps from rule to rule.
 pub struct Machine {
@@ -29,7 +39,7 @@ pub struct Machine {
     arguments: Vec<Cell>,
     builtins: Builtins,
     max_rows: usize,
-    folded: Folded,
+    memos: Memos,
 }
 
 impl Machine {
@@ -39,7 +49,7 @@ impl Machine {
             arguments: Vec::new(),
             builtins: Builtins::new(max_rows),
             max_rows,
-            folded: FxHashMap::default(),
+            memos: Memos::default(),
         }
     }
 }
@@ -64,7 +74,7 @@ pub struct Join<'a, H> {
     registers: &'a mut [Cell],
     arguments: &'a mut Vec<Cell>,
     builtins: &'a mut Builtins,
-    folded: &'a mut Folded,
+    memos: &'a mut Memos,
     host: &'a mut H,
     max_rows: usize,
     visits_left: usize,
@@ -72,14 +82,14 @@ pub struct Join<'a, H> {
 
 impl<'a, H: Host> Join<'a, H> {
     pub fn new(stores: &'a [Store], machine: &'a mut Machine, host: &'a mut H) -> Self {
-        let Machine { registers, arguments, builtins, max_rows, folded } = machine;
+        let Machine { registers, arguments, builtins, max_rows, memos } = machine;
         let visits_left = max_rows.saturating_mul(VISITS_PER_ROW);
         Self {
             stores,
             registers,
             arguments,
             builtins,
-            folded,
+            memos,
             host,
             max_rows: *max_rows,
             visits_left,
@@ -192,8 +202,7 @@ impl<'a, H: Host> Join<'a, H> {
         }
     }
 
-    /// Like [`Self::scan`], but stops at the best row that matches. Only small numbers sort
-    /// by value, so wide ones, which come first, are all tried.
+    /// Like [`Self::scan`], but stops at the best row that matches.
     fn scan_to_extremum(
         &mut self,
         stage: &Stage,
@@ -203,28 +212,37 @@ impl<'a, H: Host> Join<'a, H> {
         sink: &mut Sink<'_>,
     ) -> Result<bool, Exhausted> {
         let Lookup { stride, key_len, .. } = *lookup;
-        let is_small = |cell: Cell| matches!(cell.content(), Content::SmallNumber(_));
-        let split = |cells: &[Cell], before: &dyn Fn(Cell) -> bool| {
-            partition_point(cells.len() / stride, |row| before(cells[row * stride + key_len]))
-                * stride
-        };
-        let (wide, mut small) = cells.split_at(split(cells, &|cell| !is_small(cell)));
-        let matched = self.scan(stage, lookup, wide, sink)?;
-        let from = extremum.from.map(|register| self.registers[register]);
-        if let Some(from) = from.filter(|&from| is_small(from)) {
-            small = if extremum.ascending {
-                &small[split(small, &|cell| cell < from)..]
-            } else {
-                &small[..split(small, &|cell| cell <= from)]
+        let symbols = self.host.symbols();
+        let value = |row: &[Cell]| symbols.as_number(row[key_len]);
+        // Only small numbers sort by value. Wide ones come before them, in no useful order.
+        let copy = matches!(cells[key_len].content(), Content::WideNumber(_)).then(|| {
+            let sorted =
+                self.memos.by_value.entry((ptr::from_ref(lookup).addr(), cells.as_ptr().addr()));
+            Rc::clone(sorted.or_insert_with(|| {
+                let mut rows: Vec<&[Cell]> = cells.chunks_exact(stride).collect();
+                rows.sort_by_key(|row| value(row));
+                rows.concat().into()
+            }))
+        });
+        let mut cells = copy.as_deref().unwrap_or(cells);
+        if let Some(from) =
+            extremum.from.map(|register| symbols.as_number(self.registers[register]))
+        {
+            let is_below = |row: usize| {
+                let value = value(&cells[row * stride..]);
+                value < from || value == from && !extremum.ascending
             };
+            let (below, above) =
+                cells.split_at(partition_point(cells.len() / stride, is_below) * stride);
+            cells = if extremum.ascending { above } else { below };
         }
-        let mut rows = small.chunks_exact(stride);
+        let mut rows = cells.chunks_exact(stride);
         while let Some(row) = if extremum.ascending { rows.next() } else { rows.next_back() } {
             if self.scan(stage, lookup, row, sink)? {
                 return Ok(true);
             }
         }
-        Ok(matched)
+        Ok(false)
     }
 
     #[inline(always)]
@@ -343,10 +361,10 @@ impl<'a, H: Host> Join<'a, H> {
         group: &[Register],
     ) -> Result<Option<i64>, Exhausted> {
         let key = (
-            std::ptr::from_ref(stage).addr(),
+            ptr::from_ref(stage).addr(),
             group.iter().map(|&register| self.registers[register]).collect(),
         );
-        if let Some(&known) = self.folded.get(&key) {
+        if let Some(&known) = self.memos.folded.get(&key) {
             return Ok(known);
         }
         let before = self.visits_left;
@@ -354,7 +372,7 @@ impl<'a, H: Host> Join<'a, H> {
         self.run(stage, &mut sink)?;
         let Sink::Fold(_, total) = sink else { return Ok(None) };
         if before - self.visits_left > 2 * WIDE {
-            self.folded.insert(key, total);
+            self.memos.folded.insert(key, total);
         }
         Ok(total)
     }

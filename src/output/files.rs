@@ -63,7 +63,11 @@ impl Staging {
 
     fn inside(parent: &Path) -> io::Result<Self> {
         let mut leftovers = leftovers();
-        let folder = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(parent)?;
+        let folder = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(parent);
+        // The cause, without the name of a folder that the user never asked for.
+        let folder = folder.map_err(|error| {
+            io::Error::other(error.to_string().split(" at path ").next().unwrap_or_default())
+        })?;
         let lock = File::open(folder.path())?;
         // Where a file system has no locks, no folder is ever taken for abandoned.
         let _ = flock(&lock, FlockOperation::NonBlockingLockExclusive);

@@ -11,6 +11,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::cleanup;
 use crate::error::{Error, ErrorKind, Result};
+pub use crate::lang::counted;
 pub use crate::text::{printable, printable_bytes};
 
 pub const STRONG: Style = Style::new().bold();
@@ -38,11 +39,6 @@ pub fn paint(style: Style, text: &str) -> impl fmt::Display {
     Painted(style, printable(text))
 }
 
-/// `1 loop`, `2 loops`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Writes styled text to standard output. A closed pipe ends the process quietly.
 pub fn print(text: &str) -> Result<()> {
     if anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never {
@@ -65,6 +61,10 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
 /// Writes styled text to standard error, whose failure there is nowhere to report.
 pub fn eprint(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn warn(message: &str) {
+    eprint(&format!("{} {}\n", paint(DOUBTFUL.bold(), "warning:"), printable(message)));
 }
 
 pub fn print_error(error: &Error) {

@@ -87,6 +87,26 @@ fn a_rule_that_never_ends_is_named() {
     }
 }
 
+/// The budget allows a hundred rows read for each number, and a search from the start takes more.
+#[test]
+fn the_next_number_is_found_without_a_scan_however_large() {
+    let program = "
+        .decl n(n: number)
+        n(-1000). n(N + 1) :- n(N), N < 1000.
+        .decl cube(cube: number)
+        cube(N * N * N * 1000) :- n(N).
+        .decl around(cube: number, before: number, after: number)
+        .output around
+        around(Cube, Before, After) :-
+            cube(Cube), Before = max Low : { cube(Low), Low < Cube }, After = min High : { cube(High), High > Cube }.
+    ";
+    let scratch = Scratch::new();
+    let ran = run(&scratch, program, &["--max-rows", "2001"]);
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    let around = |n: i64| [n, n - 1, n + 1].map(|it| it.pow(3) * 1000).to_vec();
+    assert_eq!(numbers(&scratch, "around"), (-999..1000).map(around).collect());
+}
+
 #[test]
 fn functors_that_fail_drop_the_row() {
     let program = r#"

@@ -318,7 +318,7 @@ impl Nest {
                     self.code.block = next;
                 }
                 11..15 => self.draw_assignment(),
-                15 => self.draw_packing(),
+                15..17 => self.draw_packing(),
                 _ => self.code.simple_statement(),
             }
         }
@@ -380,8 +380,11 @@ impl Nest {
             _ => None,
         });
         let counters: Vec<_> = counters.collect();
-        let Some((variable, step)) = self.code.rng.choice(counters) else { return };
+        let Some((variable, mut step)) = self.code.rng.choice(counters) else { return };
         let code = &mut self.code;
+        if code.chance(75) {
+            (step.amount, step.subtracts) = (code.constant(code.type_of(step.amount), 1), false);
+        }
         let (keep, then, join) = (code.condition(), code.new_block(), code.new_block());
         let skipped = code.terminate(Terminator::Branch(keep, then, join));
         code.block = then;

@@ -29,7 +29,13 @@ fn a_long_run_of_arithmetic_takes_one_round() {
         "define i32 @f(i1 %c) {\na:\n br i1 %c, label %b, label %join\nb:\n br label %join\n\
         join:\n %v0 = phi i32 [ 0, %a ], [ 1, %b ]\n"
             .to_owned();
-    text.extend((0..2000).map(|step| format!(" %v{} = add i32 %v{step}, 2\n", step + 1)));
+    text.extend((0..2000).map(|step| {
+        format!(
+            " %wide{step} = sext i32 %v{step} to i64\n %sum{step} = add i64 %wide{step}, 2\n \
+             %v{} = trunc i64 %sum{step} to i32\n",
+            step + 1
+        )
+    }));
     let scratch = Scratch::new();
     let run = scratch.write("run.ll", text + " ret i32 %v2000\n}\n");
     let text = loopdl().args(["apply", "fold-phi", "--max-rounds", "1"]).arg(run).succeed();
