@@ -1,5 +1,5 @@
 //! Times a folder of IR against the floor, and against `opt-22` and Soufflé where they are
-//! installed: `cargo bench --bench corpus -- FOLDER [--quick]`. `--quick` leaves those two out.
+//! installed: `cargo bench --bench corpus -- FOLDER [PART...]`. With no part named, it runs all.
 
 #[path = "support/process.rs"]
 mod process;
@@ -12,76 +12,126 @@ use std::process::Command;
 use std::time::Instant;
 
 use loopdl::{Analyzer, Module, Rules};
-use process::{Cost, Result, analyze, floor, measure, modules};
+use process::{Cost, Result, analyze, floor, loopdl, measure, modules};
 
-const RUNS: usize = 5;
+type Part = fn(&Path) -> Result;
+
+/// Each with the program that it needs.
+const PARTS: [(&str, Option<&str>, Part); 7] = [
+    ("analyze", None, time_analysis),
+    ("stages", None, time_stages),
+    ("rewrites", None, time_rewrites),
+    ("copies", None, time_copies),
+    ("facts", None, time_dump),
+    ("souffle", Some("souffle"), souffle::compare),
+    ("opt", Some("opt-22"), time_scalar_evolution),
+];
+
+const FLOOR: &str = "the floor: load and verify";
+const ONE_JOB: [&str; 2] = ["--jobs", "1"];
 
 fn main() -> Result {
     process::run(compare)
 }
 
 fn compare(arguments: &[OsString]) -> Result {
-    let (folder, quick) = match arguments {
-        [folder] => (Path::new(folder), false),
-        [folder, quick] if quick == "--quick" => (Path::new(folder), true),
-        _ => {
-            println!("usage: cargo bench --bench corpus -- FOLDER [--quick]");
-            return Ok(());
-        }
+    let names = PARTS.map(|(name, ..)| name);
+    let is_part = |word: &OsString| names.iter().any(|name| word == name);
+    let Some((folder, chosen)) = arguments.split_first().filter(|it| it.1.iter().all(is_part))
+    else {
+        println!("usage: cargo bench --bench corpus -- FOLDER [{}]...", names.join("|"));
+        return Ok(());
     };
-    compare_commands(folder, quick)?;
-    time_stages(folder)?;
-    if !quick && is_installed("souffle") {
-        souffle::compare(folder)?;
+    let is_missing = |program| Command::new(program).arg("--version").output().is_err();
+    for (name, program, part) in PARTS {
+        match program {
+            _ if !chosen.is_empty() && !chosen.contains(&name.into()) => {}
+            Some(program) if is_missing(program) => println!("\n{program} is not installed"),
+            _ => part(Path::new(folder))?,
+        }
     }
     Ok(())
 }
 
-fn is_installed(program: &str) -> bool {
-    Command::new(program).arg("--version").output().is_ok()
-}
-
-fn compare_commands(folder: &Path, quick: bool) -> Result {
-    let out = tempfile::tempdir()?;
-    let loopdl = |options: &[&str]| analyze(folder, out.path(), options);
-    let mut commands = vec![
-        ("the floor: load and verify", floor(folder)?),
-        ("analyze --jobs 1", loopdl(&["--jobs", "1"])),
-        ("analyze --jobs 2", loopdl(&["--jobs", "2"])),
-    ];
-    if cfg!(feature = "crepe") {
-        commands.push((
-            "analyze --jobs 1 --engine crepe",
-            loopdl(&["--jobs", "1", "--engine", "crepe"]),
-        ));
-    }
-    // Taking turns spreads a busy spell of the machine over all of them.
-    let mut costs: Vec<_> = commands.iter().map(|&(name, _)| (name, Cost::UNMEASURED)).collect();
-    for _ in 0..RUNS {
-        for ((_, cost), (_, command)) in costs.iter_mut().zip(&commands) {
+/// Prints each command's least cost in some runs, and its ratio to the first one's. Taking turns
+/// spreads a busy spell of the machine over all of them.
+fn side_by_side(commands: &[(&str, Command)], runs: usize) -> Result<Vec<Cost>> {
+    let mut costs = vec![Cost::UNMEASURED; commands.len()];
+    for _ in 0..runs {
+        for (cost, (_, command)) in costs.iter_mut().zip(commands) {
             *cost = cost.least(measure(command)?);
         }
     }
-    if !quick && is_installed("opt-22") {
-        costs.push(("opt-22 print<scalar-evolution>, file by file", scalar_evolution(folder)?));
-    }
-    println!(
-        "| command | CPU s | × floor | wall s | × floor | peak MB | × floor |\n|---|---|---|---|---|---|---|"
-    );
-    let floor = costs[0].1;
-    for (name, Cost { cpu, wall, megabytes }) in costs {
-        let [a, b, c] = [cpu / floor.cpu, wall / floor.wall, megabytes / floor.megabytes];
+    println!("\n| command | CPU s | ratio | wall s | ratio | peak MB | ratio |");
+    println!("|---|---|---|---|---|---|---|");
+    let first = costs[0];
+    for ((name, _), Cost { cpu, wall, megabytes }) in commands.iter().zip(&costs) {
+        let [a, b, c] = [cpu / first.cpu, wall / first.wall, megabytes / first.megabytes];
         println!("| {name} | {cpu:.2} | {a:.2} | {wall:.2} | {b:.2} | {megabytes:.0} | {c:.2} |");
     }
+    Ok(costs)
+}
+
+fn time_analysis(folder: &Path) -> Result {
+    let out = tempfile::tempdir()?;
+    let with = |options: &[&str]| analyze(folder, out.path(), options);
+    let mut commands = vec![
+        (FLOOR, floor(folder)?),
+        ("analyze --jobs 1", with(&ONE_JOB)),
+        ("analyze --jobs 2", with(&["--jobs", "2"])),
+    ];
+    if cfg!(feature = "crepe") {
+        let crepe = with(&["--jobs", "1", "--engine", "crepe"]);
+        commands.push(("analyze --jobs 1 --engine crepe", crepe));
+    }
+    side_by_side(&commands, 5).map(drop)
+}
+
+/// A dry run makes the edits and verifies them, and leaves out only the output.
+fn time_rewrites(folder: &Path) -> Result {
+    let out = tempfile::tempdir()?;
+    let mut commands = vec![("analyze", analyze(folder, out.path(), &ONE_JOB))];
+    for rewrite in
+        ["lcssa", "fold-phi", "sink-extracts", "split-latch", "interchange", "assert-claims"]
+    {
+        let mut apply = loopdl();
+        apply.args(["apply", rewrite, "--dry-run"]).arg(folder).args(ONE_JOB);
+        commands.push((rewrite, apply));
+    }
+    side_by_side(&commands, 3).map(drop)
+}
+
+fn time_copies(folder: &Path) -> Result {
+    let out = tempfile::tempdir()?;
+    let [once, mut ten_times] = [(); 2].map(|()| analyze(folder, out.path(), &[]));
+    ten_times.args([folder; 9]);
+    side_by_side(&[("analyze", once), ("analyze ten copies", ten_times)], 3).map(drop)
+}
+
+fn time_dump(folder: &Path) -> Result {
+    let out = tempfile::tempdir()?;
+    let mut facts = loopdl();
+    facts.arg("facts").arg(folder).arg("--out").arg(out.path()).args(ONE_JOB);
+    let costs = side_by_side(&[(FLOOR, floor(folder)?), ("facts", facts)], 3)?;
+    let mut megabytes = 0.0;
+    for entry in walkdir::WalkDir::new(out.path()) {
+        let metadata = entry?.metadata()?;
+        megabytes += if metadata.is_file() { metadata.len() as f64 / 1e6 } else { 0.0 };
+    }
+    let rate = megabytes / (costs[1].cpu - costs[0].cpu);
+    println!("\n{megabytes:.0} MB of facts, at {rate:.0} MB for each CPU second beyond the floor");
     Ok(())
 }
 
-fn scalar_evolution(folder: &Path) -> Result<Cost> {
+fn time_scalar_evolution(folder: &Path) -> Result {
     // The printer can write gigabytes, and crash: neither should end the comparison.
     const SCRIPT: &str = r#"for module; do
         timeout 60 opt-22 -disable-output '-passes=print<scalar-evolution>' "$module" 2>/dev/null
     done; true"#;
-    measure(Command::new("sh").args(["-c", SCRIPT, "sh"]).args(modules(folder)?))
+    let mut opt = Command::new("sh");
+    opt.args(["-c", SCRIPT, "sh"]).args(modules(folder)?);
+    let name = "opt-22 print<scalar-evolution>, at most a minute for each file";
+    side_by_side(&[(FLOOR, floor(folder)?), (name, opt)], 1).map(drop)
 }
 
 /// Where one process's time goes, output aside.

@@ -51,9 +51,13 @@ pub fn floor(input: &Path) -> Result<Command> {
     Ok(command)
 }
 
+pub fn loopdl() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_loopdl"))
+}
+
 /// `loopdl analyze`, writing every result.
 pub fn analyze(input: &Path, out: &Path, options: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_loopdl"));
+    let mut command = loopdl();
     command.arg("analyze").arg(input).arg("--out").arg(out).args(options);
     command
 }

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use loopdl::{Analyzer, Module, Rules};
 
-use crate::process::{Result, measure, modules};
+use crate::process::{Result, loopdl, measure, modules};
 
 const FILES: [&str; 4] = ["schema.dl", "base.dl", "lcssa.dl", "fold.dl"];
 const RUNS: usize = 3;
@@ -34,7 +34,7 @@ pub fn compare(folder: &Path) -> Result {
         [" ", "!", "("].iter().any(|before| rules.contains(&format!("{before}{name}(")))
     };
     let inputs = declared.filter(is_read).collect::<Vec<_>>().join(",");
-    let mut dump = Command::new(env!("CARGO_BIN_EXE_loopdl"));
+    let mut dump = loopdl();
     measure(
         dump.arg("facts").arg(folder).args(["--relations", &inputs, "--out"]).arg(path("dumps")),
     )?;
