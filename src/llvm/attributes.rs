@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::sys::core::*;
 use super::sys::prelude::LLVMAttributeRef;
 use super::sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
-use super::{Function, Inst};
+use super::{Function, Inst, borrow_bytes};
 
 /// The `memory` attribute has two bits for each kind of location: read, then write.
 const READS: u64 = 0x5555_5555_5555_5555;
@@ -23,6 +23,27 @@ impl Attribute {
 }
 
 impl Function<'_> {
+    pub fn may_flush_denormals(self) -> bool {
+        ["denormal-fp-math", "denormal-fp-math-f32"].into_iter().any(|name| {
+            // SAFETY: the function is live, the name's length is given, and the value is the context's.
+            let modes = unsafe {
+                let (index, length) = (LLVMAttributeFunctionIndex, name.len() as u32);
+                let found = LLVMGetStringAttributeAtIndex(
+                    self.0.raw(),
+                    index,
+                    name.as_ptr().cast(),
+                    length,
+                );
+                if found.is_null() {
+                    return false;
+                }
+                let mut length = 0;
+                borrow_bytes(LLVMGetStringAttributeValue(found, &mut length), length as usize)
+            };
+            !matches!(modes, b"" | b"ieee" | b"ieee,ieee")
+        })
+    }
+
     /// The kinds of the keyword attributes of the function, or of one of its arguments.
     pub fn attributes(self, argument: Option<u32>) -> impl Iterator<Item = Attribute> {
         let index = argument.map_or(LLVMAttributeFunctionIndex, |position| position + 1);

@@ -1,9 +1,10 @@
 //! What moving a loop's exit test needs: conditions, users, branch metadata and wrap flags.
 
 use super::edit::require;
-use super::inst::node_operands;
+use super::inst::{node_operands, node_text};
+use super::sys::LLVMAttributeReturnIndex;
 use super::sys::core::*;
-use super::{Block, Editor, Inst, Opcode, Place, Value, borrow_bytes, linked};
+use super::{Attribute, Block, Editor, Inst, Opcode, Place, Value, linked};
 use crate::error::Result;
 
 impl<'m> Value<'m> {
@@ -23,20 +24,6 @@ impl<'m> Inst<'m> {
     /// What a conditional branch tests.
     pub fn condition(self) -> Option<Value<'m>> {
         (self.opcode() == Opcode::Br && self.successors().len() == 2).then(|| self.operand(0))?
-    }
-
-    /// Whether the branch's `!llvm.loop` says that the loop's iterations are independent.
-    pub fn promises_parallel_accesses(self) -> bool {
-        let properties = self.loop_id().into_iter().flat_map(node_operands).flatten();
-        properties.filter_map(|property| *node_operands(property).first()?).any(|name| {
-            let mut length = 0;
-            // SAFETY: the value is live, and the text is null unless it is a string.
-            let text = unsafe {
-                let start = LLVMGetMDString(name.raw(), &mut length);
-                borrow_bytes(start, length as usize)
-            };
-            text == b"llvm.loop.parallel_accesses"
-        })
     }
 }
 
@@ -65,6 +52,23 @@ impl<'m> Editor<'m> {
         self.erase(terminator)
     }
 
+    /// Empties the properties of a branch's `!llvm.loop` that have this name.
+    pub fn drop_loop_property(&mut self, branch: Inst<'m>, name: &str) -> Result<()> {
+        self.touch(branch)?;
+        let Some(id) = branch.loop_id() else { return Ok(()) };
+        for (slot, property) in (0..).zip(node_operands(id)) {
+            let first = property.and_then(|property| *node_operands(property).first()?);
+            if first.is_some_and(|first| node_text(first) == name.as_bytes()) {
+                // SAFETY: the node is live and has this slot.
+                unsafe {
+                    let empty = LLVMMDNodeInContext2(self.module.context, std::ptr::null_mut(), 0);
+                    LLVMReplaceMDNodeOperandWith(id.raw(), slot, empty);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Gives each instruction the other's metadata of one kind.
     pub fn exchange_metadata(&mut self, one: Inst<'m>, other: Inst<'m>, kind: &str) -> Result<()> {
         self.touch(one)?;
@@ -79,7 +83,8 @@ impl<'m> Editor<'m> {
         Ok(())
     }
 
-    /// Clears `nsw`, `nuw`, `disjoint` and `samesign` from arithmetic or a comparison.
+    /// Clears `nsw`, `nuw`, `disjoint` and `samesign` from arithmetic or a comparison, and the
+    /// `range` of a call.
     pub fn drop_wrap_flags(&mut self, inst: Inst<'m>) -> Result<()> {
         self.touch(inst)?;
         // SAFETY: the instruction is live, and each flag is one that its opcode has.
@@ -91,6 +96,11 @@ impl<'m> Editor<'m> {
                 }
                 Opcode::Or => LLVMSetIsDisjoint(inst.raw(), 0),
                 Opcode::ICmp => LLVMSetICmpSameSign(inst.raw(), 0),
+                Opcode::Call => {
+                    let range = Attribute::named("range").0;
+                    LLVMRemoveCallSiteEnumAttribute(inst.raw(), LLVMAttributeReturnIndex, range);
+                    LLVMSetMetadata(inst.raw(), inst.metadata_kind("range"), std::ptr::null_mut());
+                }
                 _ => {}
             }
         }

@@ -225,14 +225,18 @@ impl<'m> Inst<'m> {
         let properties = self.loop_id().map(node_operands).unwrap_or_default();
         let names = properties.into_iter().flatten().filter_map(|property| {
             let [Some(name)] = node_operands(property)[..] else { return None };
-            let mut length = 0;
-            // SAFETY: the value is live. Anything but a metadata string gives null.
-            let name =
-                unsafe { borrow_bytes(LLVMGetMDString(name.raw(), &mut length), length as usize) };
+            let name = node_text(name);
             (!name.is_empty()).then(|| printable_bytes(name))
         });
         names.collect()
     }
+}
+
+/// The text of a metadata string. Any other value has none.
+pub(super) fn node_text(string: Value<'_>) -> &[u8] {
+    let mut length = 0;
+    // SAFETY: the value is live. Anything but a metadata string gives null.
+    unsafe { borrow_bytes(LLVMGetMDString(string.raw(), &mut length), length as usize) }
 }
 
 /// The operands of a metadata node. Any other value has none.

@@ -144,9 +144,7 @@ impl<'m> Control<'m> {
         }
         editor.exchange_metadata(outer.test.terminator(), inner.test.terminator(), "prof")?;
         // A promise about one row's iterations says nothing of whole columns.
-        if inner.latch.terminator().promises_parallel_accesses() {
-            editor.set_loop_id(inner.latch.terminator(), None)?;
-        }
+        editor.drop_loop_property(inner.latch.terminator(), "llvm.loop.parallel_accesses")?;
         editor.exchange_metadata(outer.latch.terminator(), inner.latch.terminator(), "llvm.loop")
     }
 }

@@ -24,8 +24,9 @@ done:
 }
 
 !0 = distinct !{}
-!1 = distinct !{!1, !2}
+!1 = distinct !{!1, !2, !6}
 !2 = !{!"llvm.loop.parallel_accesses", !0}
 !3 = !{!"branch_weights", i32 1, i32 7}
 !4 = distinct !{!4, !5}
 !5 = !{!"llvm.loop.unroll.disable"}
+!6 = !{!"llvm.loop.mustprogress"}

@@ -130,6 +130,7 @@ fn controls_move_with_their_names_and_metadata_and_reductions_lose_their_flags()
     assert!(inner.contains("label %outer.end, label %inner, !prof !1, !llvm.loop !2"), "{text}");
     assert!(text.contains("!1 = !{!\"branch_weights\", i32 1, i32 7}"), "{text}");
     assert!(text.contains("llvm.loop.unroll.disable") && !text.contains("parallel"), "{text}");
+    assert!(text.contains("llvm.loop.mustprogress"), "{text}");
 }
 
 #[test]
