@@ -264,3 +264,59 @@ done:
 ; expect: monotonic_value(%index, %k, {120,+,1}<%loop>)
 ; expect-not: addrec_nowrap(%plain, nsw)
 ; expect-not: evolution(%wide, _, {120,+,1}<%loop>)
+
+define i32 @step_leaves_by_two_edges_and_is_dropped(ptr %out) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k3, %latch ]
+  %keep = trunc i32 %i to i1
+  br i1 %keep, label %step, label %join
+step:
+  %p = getelementptr i8, ptr %out, i32 %k
+  store i8 1, ptr %p
+  %k1 = add i32 %k, 1
+  %more = icmp eq i32 %i, 5
+  br i1 %more, label %extra, label %join
+extra:
+  br label %join
+join:
+  %k2 = phi i32 [ %k, %loop ], [ %k1, %step ], [ %k1, %extra ]
+  %undo = icmp eq i32 %i, 3
+  br i1 %undo, label %drop, label %latch
+drop:
+  br label %latch
+latch:
+  %k3 = phi i32 [ %k2, %join ], [ %k, %drop ]
+  %i.next = add i32 %i, 1
+  %go = icmp ult i32 %i.next, 8
+  br i1 %go, label %loop, label %exit
+exit:
+  ret i32 %k3
+}
+; expect: monotonic_edge(%k, %loop, %step)
+; expect: monotonic_edge(%k, %join, %latch)
+; expect-not: compress_store(_, _)
+
+define i32 @times_a_varying_value(ptr %in) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %k = phi i32 [ 0, %entry ], [ %k.next, %loop ]
+  %p = getelementptr i8, ptr %in, i32 %i
+  %b = load i8, ptr %p
+  %x = zext i8 %b to i32
+  %v = mul i32 %k, %x
+  %c = icmp ne i8 %b, 3
+  %k1 = add i32 %k, 1
+  %k.next = select i1 %c, i32 %k1, i32 %k
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 4
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %v
+}
+; expect: monotonic_value(%k1, %k, _)
+; expect-not: monotonic_value(%v, _, _)

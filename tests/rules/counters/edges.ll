@@ -181,3 +181,40 @@ take:
 }
 ; expect: monotonic_edge(%k, %take, %loop)
 ; expect-not: monotonic_edge(%k, %loop, _)
+
+define i32 @step_entered_by_two_edges_and_dropped(ptr %out) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %k3, %latch ]
+  %keep = trunc i32 %i to i1
+  br i1 %keep, label %step, label %second
+second:
+  %also = icmp eq i32 %i, 6
+  br i1 %also, label %step, label %join
+step:
+  %p = getelementptr i8, ptr %out, i32 %k
+  store i8 1, ptr %p
+  %k1 = add i32 %k, 1
+  %more = icmp eq i32 %i, 5
+  br i1 %more, label %extra, label %join
+extra:
+  br label %join
+join:
+  %k2 = phi i32 [ %k, %second ], [ %k1, %step ], [ %k1, %extra ]
+  %undo = icmp eq i32 %i, 3
+  br i1 %undo, label %drop, label %latch
+drop:
+  br label %latch
+latch:
+  %k3 = phi i32 [ %k2, %join ], [ %k, %drop ]
+  %i.next = add i32 %i, 1
+  %go = icmp ult i32 %i.next, 8
+  br i1 %go, label %loop, label %exit
+exit:
+  ret i32 %k3
+}
+; expect: monotonic(%k, _, _)
+; expect-not: monotonic_edge(_, _, _)
+; expect-not: compress_store(_, _)

@@ -355,3 +355,41 @@ done:
   ret void
 }
 ; expect: backedge_count(%loop, 7)
+
+define i32 @select_hides_poison() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ -128, %entry ], [ %i.next, %latch ]
+  %j = phi i8 [ 0, %entry ], [ %j.next, %latch ]
+  %x = add nsw i8 %i, -10        ; poison in iterations 0..2, where %a hides it
+  %a = icmp ult i8 %j, 3
+  %b = icmp slt i8 %x, 127
+  %stay = select i1 %a, i1 true, i1 %b
+  br i1 %stay, label %latch, label %exit
+latch:
+  %i.next = add nsw i8 %i, 4
+  %j.next = add i8 %j, 1
+  %more = icmp ult i8 %j, 20
+  br i1 %more, label %loop, label %exit
+exit:
+  %r = zext i8 %j to i32
+  ret i32 %r
+}
+; expect-not: backedge_count(%loop, _)
+; expect: backedge_bound(%loop, 20)
+
+; It would overflow, which is undefined, but a volatile store may end the program first.
+define void @volatile_store_may_not_return(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store volatile i32 %i, ptr %p
+  %next = add nsw i32 %i, 2
+  %more = icmp ne i32 %next, 7
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect-not: backedge_bound(%loop, _)

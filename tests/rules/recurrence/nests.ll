@@ -95,3 +95,29 @@ outer.end:
 }
 ; expect: addrec(%at, %inner, %base, 1, _)
 ; expect-not: addrec(%base, _, _, _, _)
+
+; %j.next steps by one in the inner loop, but by 100 in the outer, where it wraps past %hi.
+define i32 @unit_step_of_another_loop() {
+entry:
+  br label %outer
+outer:
+  %lo = phi i8 [ 0, %entry ], [ %j.next, %latch ]
+  %hi = phi i8 [ 255, %entry ], [ %hi.next, %latch ]
+  br label %inner
+inner:
+  %j = phi i8 [ %lo, %outer ], [ %j.next, %inner ]
+  %t = phi i8 [ 0, %outer ], [ %t.next, %inner ]
+  %j.next = add i8 %j, 1
+  %t.next = add i8 %t, 1
+  %c = icmp ult i8 %t.next, 100
+  br i1 %c, label %inner, label %latch
+latch:
+  %hi.next = add i8 %hi, -1
+  %more = icmp ult i8 %j.next, %hi
+  br i1 %more, label %outer, label %exit
+exit:
+  %n = sub i8 255, %hi
+  %r = zext i8 %n to i32
+  ret i32 %r
+}
+; expect-not: backedge_bound(%outer, _)
