@@ -51,6 +51,9 @@ impl<'m> Extractor<'m> {
 
     pub(super) fn add_function(&mut self, function: Function<'m>, cell: Cell) {
         self.tables.add(Fact::Function, [cell]);
+        if function.may_flush_denormals() {
+            self.add_word(Fact::FunctionAttribute, cell, "denormal-fp-math");
+        }
         let first_block = self.control.block_count();
         // An operand may be defined further down, so everything is numbered first.
         let body = self.number_locals(function, cell);

@@ -218,3 +218,18 @@ join:
 }
 ; expect: foldable(%r, %v)
 ; expect-not: foldable(%dead, _)
+
+define i1 @flushed_denormal(i1 %c) "denormal-fp-math"="preserve-sign,preserve-sign" {
+entry:
+  br i1 %c, label %other, label %join
+other:
+  br label %join
+join:
+  %tiny = phi float [ 0x36A0000000000000, %entry ], [ 1.0, %other ]
+  %count = phi i32 [ 0, %entry ], [ 1, %other ]
+  %zero = fcmp oeq float %tiny, 0.0
+  %more = add i32 %count, 1
+  ret i1 %zero
+}
+; expect-not: foldable(%zero, _)
+; expect: foldable(%more, %count)
