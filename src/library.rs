@@ -8,8 +8,12 @@ use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term;
 
 use crate::algebra::FUNCTORS;
+use crate::engine::whole_match;
 use crate::error::{Error, Result};
-use crate::lang::{self, Compiled, Diagnostic, Program, Source, counted};
+use crate::lang::{
+    self, Builtin, Compiled, Condition, Diagnostic, Functor, Literal, Program, Source, Term,
+    counted,
+};
 use crate::output::terminal::printable_lines;
 
 /// The files of `rules/` as they were at build time: relative path, text.
@@ -97,6 +101,7 @@ impl RuleFiles {
         compiled.warnings.retain(|warning| warning.span.source >= first_own);
         let unimplemented = unimplemented_functors(&compiled.program).into_iter();
         compiled.errors.extend(unimplemented.filter(|it| it.span.source >= first_user));
+        compiled.errors.extend(faulty_patterns(&compiled.program));
         if !self.unreadable_includes.is_empty() {
             // The rest would be about what the missing file declares.
             compiled.errors = self.unreadable_includes;
@@ -156,6 +161,27 @@ fn unimplemented_functors(program: &Program) -> Vec<Diagnostic> {
         Some(Diagnostic::new(signature.span, message))
     };
     declared.filter_map(check).collect()
+}
+
+/// A pattern that does not compile would drop every row without a word.
+fn faulty_patterns(program: &Program) -> Vec<Diagnostic> {
+    let mut pending: Vec<&Literal> = program.rules.iter().flat_map(|rule| &rule.body).collect();
+    let mut errors = Vec::new();
+    while let Some(Literal { condition, span }) = pending.pop() {
+        match condition {
+            Condition::Aggregate(aggregate) => pending.extend(&aggregate.body),
+            Condition::Call { functor: Functor::Builtin(Builtin::Matches), arguments, .. } => {
+                if let Some(Term::Text(pattern)) = arguments.first()
+                    && let Err(cause) = whole_match(pattern)
+                {
+                    errors.push(Diagnostic::new(*span, format!("faulty pattern: {cause}")));
+                }
+            }
+            _ => {}
+        }
+    }
+    lang::tidy(&mut errors);
+    errors
 }
 
 /// Shows each diagnostic with its file, line, column and source line.

@@ -6,6 +6,7 @@ mod crepe;
 mod paths;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +57,8 @@ pub struct Analyzer {
     stored_paths: Vec<RelationId>,
     needed_facts: Vec<String>,
     costs: Vec<RuleCost>,
+    /// Once this is set, an evaluation soon ends with an error.
+    pub cancelled: Arc<AtomicBool>,
 }
 
 impl Analyzer {
@@ -83,8 +86,17 @@ impl Analyzer {
         needed_facts.sort();
         needed_facts.dedup();
         let costs = vec![RuleCost::default(); program.rules.len()];
-        let bindings = Arc::new(bindings);
-        Ok(Self { schedule, bindings, settings, inputs, stored_paths, needed_facts, costs })
+        let (bindings, cancelled) = (Arc::new(bindings), Arc::default());
+        Ok(Self {
+            schedule,
+            bindings,
+            settings,
+            inputs,
+            stored_paths,
+            needed_facts,
+            costs,
+            cancelled,
+        })
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -120,8 +132,8 @@ impl Analyzer {
             return Ok(Database { evaluation: Evaluation::of_tables(tables), context });
         }
         let Settings { max_rows, profile, trace, .. } = self.settings;
-        let options =
-            engine::Options { max_rows, costs: profile.then_some(&mut self.costs), trace };
+        let (costs, cancelled) = (profile.then_some(&mut self.costs[..]), &self.cancelled);
+        let options = engine::Options { max_rows, costs, trace, cancelled };
         let evaluation = Evaluation::run(&self.schedule, tables, &mut context, options)?;
         Ok(Database { evaluation, context })
     }

@@ -8,6 +8,7 @@ use super::options::{EngineOptions, INPUTS, relations_named};
 use crate::batch::{Analysis, Batch, BatchOptions, Profile};
 use crate::error::Result;
 use crate::library;
+use crate::output::cleanup;
 use crate::output::terminal::{self, BAD, FAINT, GOOD, NAME, paint};
 use crate::workbench::diff::DiffTask;
 use crate::workbench::rows::inside;
@@ -95,6 +96,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let width = changed().map(|(name, _)| name.len()).max().unwrap_or(0);
     for (name, total) in changed() {
         let Total { lines, added, removed, kept } = total;
+        cleanup::note_failure();
         terminal::print(&format!("{lines}\n"))?;
         let _ =
             writeln!(sums, "{:width$}  +{added} -{removed}, {kept} unchanged", paint(NAME, name));

@@ -40,6 +40,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let batch = Batch::discover(&args.inputs, &args.batch, None);
     OwnFacts::FromInput.check(&program, batch.inputs())?;
     warn_of_bare_words(&program.relations[answer].columns);
+    if args.count && program.relations[answer].columns.is_empty() {
+        terminal::warn(
+            "with no variable, a module has at most one answer; name what is to be counted",
+        );
+    }
     let shows_module = batch.inputs().len() > 1;
     let variables = program.relations[answer].columns.iter().map(|column| column.name.as_str());
     let header = shows_module.then_some("module").into_iter().chain(["function"]).chain(variables);

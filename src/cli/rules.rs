@@ -24,6 +24,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// List the types, relations and functors that rules may use
+    #[command(after_help = "Examples:\n  loopdl rules list | grep -A2 addrec")]
     List {
         #[command(flatten)]
         rules: RuleOptions,
@@ -32,6 +33,7 @@ enum Action {
         markdown: bool,
     },
     /// Write the built-in rules to a folder, for use with --rules
+    #[command(after_help = "Examples:\n  loopdl rules export my-rules")]
     Export {
         /// Where to write them. Files that differ are never overwritten
         #[arg(value_name = "DIR")]

@@ -10,6 +10,7 @@ use super::options::{EngineOptions, ProgramOptions};
 use crate::batch::{Batch, BatchOptions, OwnFacts};
 use crate::error::{Error, Result};
 use crate::lang::Program;
+use crate::output::cleanup;
 use crate::output::files::write_whole;
 use crate::output::terminal::{self, BAD, GOOD, counted, paint, printable, printable_bytes};
 use crate::text;
@@ -55,7 +56,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let text = text::normalize(&bytes).unwrap_or_default();
         let (expectations, faults) = expectations::read(&String::from_utf8_lossy(&text), &program);
         let name = printable_bytes(path.as_os_str().as_encoded_bytes());
-        files.insert(name.clone(), (path, expectations.len() + faults.len(), faults));
+        files.insert(name.clone(), (path, faults));
         expected.insert(name, expectations);
     }
 
@@ -63,15 +64,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let task = TestTask::new(program.clone(), expected, args.engine.settings());
     let batch = Batch::discover(&paths, &args.batch, None);
     OwnFacts::FromInput.check(&program, batch.inputs())?;
-    let summary = batch.run(&task, |input, mut failures| {
-        let Some((path, count, faults)) = files.get(&input.name) else {
-            return Err(Error::usage("this is not IR text").about(&input.name));
+    let summary = batch.run(&task, |input, (count, mut failures)| {
+        let Some((path, faults)) = files.get(&input.name) else {
+            return Err(Error::usage("`test` takes only .ll files and folders").about(&input.name));
         };
         if args.bless {
             blessed += bless_file(path, &mut failures, &program)?;
         }
-        (modules, checked) = (modules + 1, checked + count);
+        (modules, checked) = (modules + 1, checked + count + faults.len());
         failed += faults.len() + failures.len();
+        if failed > 0 {
+            cleanup::note_failure();
+        }
         let faults = faults.iter().map(|(line, fault)| format!(":{line}: {}\n", printable(fault)));
         let reports = faults.chain(failures.iter().map(|failure| describe(failure, &program)));
         let reports =
@@ -95,6 +99,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn find_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
+        if path == Path::new("-") || path.exists() && !path.is_dir() && !path.is_file() {
+            return Err(Error::usage("`test` reads a file twice, so it takes no pipe")
+                .about(path.display()));
+        }
         if !path.is_dir() {
             files.push(path.clone());
             continue;

@@ -72,25 +72,19 @@ fn answer(
     jobs: Option<NonZeroUsize>,
     is_outdated: impl Fn() -> bool,
 ) -> Result<()> {
-    let mut checked = Instant::now();
     task.present(batch, |accept| {
         resident.evaluate(
             &task.analysis,
             jobs,
             |analyzer, index, input, facts| task.evaluate(analyzer, index, &input.name, facts),
-            |input, output| {
-                match output {
-                    Ok(output) => accept(input, output)?,
-                    Err(error) => terminal::print_error(&error.about(&input.name)),
+            |input, output| match output {
+                Ok(output) => accept(input, output),
+                Err(error) => {
+                    terminal::print_error(&error.about(&input.name));
+                    Ok(())
                 }
-                if checked.elapsed() > 10 * POLL {
-                    checked = Instant::now();
-                    if is_outdated() {
-                        return Err(Error::rules("the rules have changed"));
-                    }
-                }
-                Ok(())
             },
+            || if is_outdated() { Err(Error::rules("the rules have changed")) } else { Ok(()) },
         )
     })
 }

@@ -91,7 +91,9 @@ fn parse<'a>(
     let columns = &relation.columns;
     // As in Soufflé, an empty line is a row only where it can be the empty symbol.
     let empty_line_is_row = matches!(&columns[..], [only] if only.kind == Kind::Symbol);
-    let last_line_end = text.trim_end().len();
+    let is_blank =
+        |it: char| if empty_line_is_row { "\r\n".contains(it) } else { it.is_whitespace() };
+    let last_line_end = text.trim_end_matches(is_blank).len();
     let end = text[last_line_end..].find('\n').map_or(text.len(), |rest| last_line_end + rest);
     let mut table = Table::new(columns.len());
     let mut row = Vec::new();

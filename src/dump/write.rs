@@ -95,7 +95,7 @@ impl<'a> RowWriter<'a> {
         let mut list = String::with_capacity(self.names.len() + self.spans.len());
         for index in 0..self.spans.len() {
             let cell = Cell::entity(index);
-            if self.database.symbols().function_of(cell) == Some(cell) {
+            if self.database.symbols().is_function(cell) {
                 list.extend([self.name(index), DEFINED, "\n"]);
             } else if !self.spans[index].is_empty() {
                 list.extend([self.name(index), "\n"]);

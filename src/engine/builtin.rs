@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use regex_lite::Regex;
+use regress::Regex;
 use rustc_hash::FxHashMap;
 
 use super::{Exhausted, Host};
@@ -114,10 +114,8 @@ impl Builtins {
     fn matches(&mut self, arguments: &[Cell], host: &impl Host) -> Option<bool> {
         self.texts_of(arguments, host);
         let [pattern, text] = &self.texts;
-        let whole =
-            || Regex::new(pattern).and_then(|_| Regex::new(&format!("^(?:{pattern})$"))).ok();
-        let regex = self.patterns.entry(arguments[0]).or_insert_with(whole);
-        regex.as_ref().map(|regex| regex.is_match(text))
+        let regex = self.patterns.entry(arguments[0]).or_insert_with(|| whole_match(pattern).ok());
+        regex.as_ref().map(|regex| regex.find(text).is_some())
     }
 
     fn is_spelled_as(&mut self, arguments: &[Cell], host: &impl Host) -> bool {
@@ -126,9 +124,14 @@ impl Builtins {
         text == wanted || {
             text.clear();
             host.write_spelling(arguments[0], text);
-            text == wanted
+            text == wanted || host.symbols().is_function(arguments[0]) && text[1..] == **wanted
         }
     }
+}
+
+/// The pattern of a `match`, which is ECMAScript's as in Soufflé, or why it is none.
+pub fn whole_match(pattern: &str) -> Result<Regex, regress::Error> {
+    Regex::new(pattern).and_then(|_| Regex::new(&format!("^(?:{pattern})$")))
 }
 
 fn make_text(builtin: Builtin, arguments: &[Cell], host: &impl Host) -> Option<String> {
@@ -144,14 +147,17 @@ fn make_text(builtin: Builtin, arguments: &[Cell], host: &impl Host) -> Option<S
     Some(text)
 }
 
+/// As in Soufflé, it reads as many digits as there are, and ignores the rest.
 fn parse_number(text: &str) -> Option<i64> {
-    let text = text.trim();
-    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
-    match digits.split_at_checked(2) {
-        Some(("0x", digits)) => i64::from_str_radix(&[sign, digits].concat(), 16).ok(),
-        Some(("0b", digits)) => i64::from_str_radix(&[sign, digits].concat(), 2).ok(),
-        _ => text.parse().ok(),
-    }
+    let text = text.trim_start();
+    let (sign, rest) = text.split_at(usize::from(text.starts_with(['-', '+'])));
+    let (radix, digits) = match rest.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits),
+        Some(("0b", digits)) => (2, digits),
+        _ => (10, rest),
+    };
+    let digits = digits.split(|digit: char| !digit.is_digit(radix)).next()?;
+    i64::from_str_radix(&[sign, digits].concat(), radix).ok()
 }
 
 /// Wraps around at 64 bits.

@@ -1,6 +1,7 @@
 //! Evaluates a schedule on one module's facts: stratum by stratum, semi-naively.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
@@ -43,6 +44,8 @@ pub struct Options<'a> {
     pub costs: Option<&'a mut [RuleCost]>,
     /// Whether to keep every relation, and the round in which each row appeared.
     pub trace: bool,
+    /// Set from another thread, it ends the evaluation with an error.
+    pub cancelled: &'a Arc<AtomicBool>,
 }
 
 /// The relations of one module.
@@ -73,7 +76,7 @@ impl Evaluation {
                 max_rows: options.max_rows,
                 rounds: FxHashMap::default(),
             },
-            machine: Machine::new(registers, options.max_rows),
+            machine: Machine::new(registers, options.max_rows, options.cancelled.clone()),
             host,
             options,
             round: 0,
@@ -136,7 +139,7 @@ impl Evaluation {
         }
         let stage = Stage::first(&query, (0..bindings.len()).filter(|&at| bindings[at].is_some()));
         let mut found = Vec::new();
-        let mut machine = Machine::new(registers, self.max_rows);
+        let mut machine = Machine::new(registers, self.max_rows, Arc::default());
         let mut sink = Sink::Registers { found: &mut found, limit };
         // Reaching the limit or the budget just ends the search.
         _ = Join::new(&self.stores, &mut machine, host).run(&stage, &mut sink);
@@ -146,6 +149,10 @@ impl Evaluation {
         };
         found.into_iter().map(solution).collect()
     }
+}
+
+fn cancellation() -> Error {
+    Error::input("the evaluation was cancelled")
 }
 
 fn registers(variables: usize, constants: &[Term], host: &mut impl Host) -> Vec<Cell> {
@@ -212,6 +219,9 @@ impl<H: Host> Run<'_, '_, H> {
             .collect();
         let mut changed = Vec::new();
         while !to_advance.is_empty() {
+            if self.options.cancelled.load(Ordering::Relaxed) {
+                return Err(cancellation());
+            }
             self.round = self.round.saturating_add(1);
             for member in to_advance.drain(..) {
                 let relation = stratum.relations[member];
@@ -253,7 +263,7 @@ impl<H: Host> Run<'_, '_, H> {
             Some(recent) => join.scan_recent(task, &recent, &mut sink),
             None => join.run(&task.stage, &mut sink),
         };
-        let visits = join.visits() as u64;
+        let visits = join.visits as u64;
         if rows > 0 {
             waiting.rule = Some(task.rule);
         }
@@ -292,6 +302,7 @@ impl<H: Host> Run<'_, '_, H> {
             Exhausted::Rows => ("derived", 1, "rows"),
             Exhausted::Visits => ("visited", VISITS_PER_ROW, "rows"),
             Exhausted::Text => ("made", TEXT_BYTES_PER_ROW, "bytes of text"),
+            Exhausted::Patience => return cancellation(),
         };
         let rule = &self.program.rules[rule];
         Error::input(format!(

@@ -3,6 +3,8 @@
 
 use std::ptr;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -20,6 +22,7 @@ use crate::lang::{Fold, Functor};
 
 /// The rows that one rule may visit in one round, for each row that a relation may hold.
 pub const VISITS_PER_ROW: usize = 100;
+const VISITS_PER_CHECK: usize = 1024;
 
 type Key = SmallVec<[Cell; 6]>;
 
@@ -39,16 +42,18 @@ pub struct Machine {
     arguments: Vec<Cell>,
     builtins: Builtins,
     max_rows: usize,
+    cancelled: Arc<AtomicBool>,
     memos: Memos,
 }
 
 impl Machine {
-    pub fn new(registers: Vec<Cell>, max_rows: usize) -> Self {
+    pub fn new(registers: Vec<Cell>, max_rows: usize, cancelled: Arc<AtomicBool>) -> Self {
         Self {
             registers,
             arguments: Vec::new(),
             builtins: Builtins::new(max_rows),
             max_rows,
+            cancelled,
             memos: Memos::default(),
         }
     }
@@ -77,28 +82,24 @@ pub struct Join<'a, H> {
     memos: &'a mut Memos,
     host: &'a mut H,
     max_rows: usize,
-    visits_left: usize,
+    cancelled: &'a AtomicBool,
+    /// The rows read so far.
+    pub visits: usize,
 }
 
 impl<'a, H: Host> Join<'a, H> {
     pub fn new(stores: &'a [Store], machine: &'a mut Machine, host: &'a mut H) -> Self {
-        let Machine { registers, arguments, builtins, max_rows, memos } = machine;
-        let visits_left = max_rows.saturating_mul(VISITS_PER_ROW);
-        Self {
-            stores,
-            registers,
-            arguments,
-            builtins,
-            memos,
-            host,
-            max_rows: *max_rows,
-            visits_left,
-        }
+        let Machine { registers, arguments, builtins, max_rows, cancelled, memos } = machine;
+        let (max_rows, visits) = (*max_rows, 0);
+        Self { stores, registers, arguments, builtins, memos, host, max_rows, cancelled, visits }
     }
 
-    /// The rows read so far.
-    pub fn visits(&self) -> usize {
-        self.max_rows.saturating_mul(VISITS_PER_ROW) - self.visits_left
+    #[cold]
+    fn check_budget(&self) -> Result<(), Exhausted> {
+        if self.visits > self.max_rows.saturating_mul(VISITS_PER_ROW) {
+            return Err(Exhausted::Visits);
+        }
+        if self.cancelled.load(Ordering::Relaxed) { Err(Exhausted::Patience) } else { Ok(()) }
     }
 
     /// Runs a plan from its start.
@@ -143,7 +144,10 @@ impl<'a, H: Host> Join<'a, H> {
         let mut matched = false;
         while let Some((row, rest)) = cells.split_at_checked(lookup.stride) {
             cells = rest;
-            self.visits_left = self.visits_left.checked_sub(1).ok_or(Exhausted::Visits)?;
+            self.visits += 1;
+            if self.visits.is_multiple_of(VISITS_PER_CHECK) {
+                self.check_budget()?;
+            }
             if self.accept(lookup, row) && self.stage(next, sink)? {
                 matched = true;
                 if stage.settled {
@@ -367,11 +371,11 @@ impl<'a, H: Host> Join<'a, H> {
         if let Some(&known) = self.memos.folded.get(&key) {
             return Ok(known);
         }
-        let before = self.visits_left;
+        let before = self.visits;
         let mut sink = Sink::Fold(fold, matches!(fold, Fold::Count | Fold::Sum).then_some(0));
         self.run(stage, &mut sink)?;
         let Sink::Fold(_, total) = sink else { return Ok(None) };
-        if before - self.visits_left > 2 * WIDE {
+        if self.visits - before > 2 * WIDE {
             self.memos.folded.insert(key, total);
         }
         Ok(total)

@@ -21,7 +21,7 @@ mod store;
 
 #[cfg(feature = "crepe")]
 pub use builtin::Builtins;
-pub use builtin::constant;
+pub use builtin::{constant, whole_match};
 pub use fixpoint::{Evaluation, Options, RuleCost};
 pub use schedule::Schedule;
 
@@ -49,10 +49,12 @@ pub trait Host {
     ) -> Option<Vec<[Cell; 2]>>;
 }
 
-/// The part of the budget that a rule ran out of. All three scale with the row limit.
+/// What a rule ran out of. The first three scale with the row limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exhausted {
     Rows,
     Visits,
     Text,
+    /// Its caller no longer wants the answer.
+    Patience,
 }

@@ -132,6 +132,11 @@ impl Symbols {
         }
     }
 
+    /// Whether a cell is a function that the module defines.
+    pub fn is_function(&self, cell: Cell) -> bool {
+        self.function_of(cell) == Some(cell)
+    }
+
     /// Writes a cell as reports spell it: `%iv`, `-1`. Expressions are the algebra's to write.
     pub fn write_spelling(&self, cell: Cell, out: &mut String) {
         match cell.content() {

@@ -304,7 +304,7 @@ impl Search<'_> {
     }
 }
 
-const HOW_TO_EMBED: &str = "compile with -flto or -fembed-bitcode";
+const HOW_TO_EMBED: &str = "compile with clang and -flto or -fembed-bitcode";
 
 /// The paths in a list, one to a line or ended by NULs. Text is a list if it names a file.
 fn listed_paths(bytes: &[u8], list: &Path) -> Option<Vec<PathBuf>> {
@@ -319,5 +319,5 @@ fn listed_paths(bytes: &[u8], list: &Path) -> Option<Vec<PathBuf>> {
     // A line such as `.` or `//` in some other text must not start a walk.
     let names_file =
         |line: &[u8]| line.iter().any(u8::is_ascii_alphanumeric) && locate(line).exists();
-    lines.clone().take(8).any(names_file).then(|| lines.map(locate).collect())
+    lines.clone().take(1000).any(names_file).then(|| lines.map(locate).collect())
 }

@@ -70,7 +70,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Orders diagnostics by place. The alternatives of a disjunction repeat theirs.
-pub(super) fn tidy(diagnostics: &mut Vec<Diagnostic>) {
+pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     let place = |diagnostic: &Diagnostic| (diagnostic.span.source, diagnostic.span.start);
     diagnostics.sort_by(|a, b| (place(a), &a.message).cmp(&(place(b), &b.message)));
     diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);

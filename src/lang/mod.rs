@@ -17,7 +17,7 @@ mod syntax;
 mod types;
 
 pub use compile::{Compiled, compile};
-pub use diagnostic::{Diagnostic, closest, counted};
+pub use diagnostic::{Diagnostic, closest, counted, tidy};
 pub use parser::includes;
 pub use program::*;
 pub use spelling::name_length;

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpid};
@@ -40,10 +40,19 @@ pub fn survive_file_size_limit() {
     let _ = signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)));
 }
 
-/// Ends the process with success, because nobody reads its output any more.
-pub fn exit_quietly() -> ! {
-    let _held_to_the_end = sweep();
-    std::process::exit(0)
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+
+/// Makes [`reader_has_gone`] end the process with status 1.
+pub fn note_failure() {
+    HAS_FAILED.store(true, Ordering::Relaxed);
+}
+
+/// Ends the process quietly, unless it has files to finish as well.
+pub fn reader_has_gone() {
+    if leftovers().folders.is_empty() {
+        let _held_to_the_end = sweep();
+        std::process::exit(HAS_FAILED.load(Ordering::Relaxed).into())
+    }
 }
 
 fn sweep() -> MutexGuard<'static, Leftovers> {

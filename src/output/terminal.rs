@@ -39,7 +39,7 @@ pub fn paint(style: Style, text: &str) -> impl fmt::Display {
     Painted(style, printable(text))
 }
 
-/// Writes styled text to standard output. A closed pipe ends the process quietly.
+/// Writes styled text to standard output.
 pub fn print(text: &str) -> Result<()> {
     if anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never {
         return print_bytes(text.as_bytes());
@@ -48,11 +48,14 @@ pub fn print(text: &str) -> Result<()> {
     print_bytes(anstream::adapter::strip_str(text).collect::<String>().as_bytes())
 }
 
-/// Writes to standard output exactly these bytes. A closed pipe ends the process quietly.
+/// Writes to standard output exactly these bytes. A closed pipe is no error.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => cleanup::exit_quietly(),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            cleanup::reader_has_gone();
+            Ok(())
+        }
         written => written
             .map_err(|error| Error::output(format!("cannot write to standard output: {error}"))),
     }
@@ -68,6 +71,7 @@ pub fn warn(message: &str) {
 }
 
 pub fn print_error(error: &Error) {
+    cleanup::note_failure();
     let message = error.to_string();
     // The rule checker styles its own diagnostics.
     let message = match error.kind() {

@@ -74,6 +74,9 @@ pub fn find_relation(program: &Program, name: &str) -> Result<RelationId, String
 /// Whether a report or a dump writes the cell so.
 pub fn is_spelled(results: Results<'_>, cell: Cell, text: &str) -> bool {
     let mut written = results.spell(cell);
+    if results.database.symbols().is_function(cell) && written[1..] == *text {
+        return true;
+    }
     if written != text && text.ends_with(&written) {
         written.clear();
         results.database.write_qualified(cell, &mut written);

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,7 @@ use crate::lang::{Program, RelationId};
 
 /// Facts that are large or computed, and so are loaded only once a rule needs them.
 const ON_DEMAND: [&str; 3] = ["instruction_text", "reaches", "dominates"];
+const CHECK_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(Serialize, Deserialize)]
 pub struct FactsTask {
@@ -88,19 +91,22 @@ impl Resident {
     }
 
     /// Runs `evaluate` on a copy of each module's facts, on `jobs` threads, and gives `accept`
-    /// the outcomes in the modules' order. An error from `accept` ends the run.
+    /// the outcomes in the modules' order. An error from `accept` ends the run, and so does one
+    /// from `check`, which is called a few times a second.
     pub fn evaluate<T: Send>(
         &self,
         analysis: &Analysis,
         jobs: Option<NonZeroUsize>,
         evaluate: impl Fn(&mut Analyzer, usize, &Input, Facts) -> Result<T> + Sync,
         mut accept: impl FnMut(&Input, Result<T>) -> Result<()>,
+        check: impl Fn() -> Result<()>,
     ) -> Result<()> {
         let jobs =
             jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let next = AtomicUsize::new(0);
+        let (next, cancelled) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(false)));
         let work = |outcomes: mpsc::Sender<_>| -> Result<()> {
             let mut analyzer = analysis.clone().start()?;
+            analyzer.cancelled = cancelled.clone();
             loop {
                 let turn = next.fetch_add(1, Ordering::Relaxed);
                 let Some((input, facts)) = self.modules.get(turn) else { return Ok(()) };
@@ -110,21 +116,30 @@ impl Resident {
                 }
             }
         };
+        let mut gather = |outcomes: mpsc::Receiver<_>| {
+            let (mut early, mut turn, mut checked) = (BTreeMap::new(), 0, Instant::now());
+            loop {
+                match outcomes.recv_timeout(CHECK_EVERY) {
+                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                    received => early.extend(received.ok()),
+                }
+                while let Some(outcome) = early.remove(&turn) {
+                    accept(&self.modules[turn].0, outcome)?;
+                    turn += 1;
+                }
+                if checked.elapsed() >= CHECK_EVERY {
+                    check()?;
+                    checked = Instant::now();
+                }
+            }
+        };
         thread::scope(|scope| {
             let (sender, outcomes) = mpsc::channel();
             for sender in std::iter::repeat_n(sender, jobs.min(self.modules.len())) {
                 // `provide` has shown that the analysis starts.
                 scope.spawn(|| work(sender));
             }
-            let (mut early, mut turn) = (BTreeMap::new(), 0);
-            for (index, outcome) in outcomes {
-                early.insert(index, outcome);
-                while let Some(outcome) = early.remove(&turn) {
-                    accept(&self.modules[turn].0, outcome)?;
-                    turn += 1;
-                }
-            }
-            Ok(())
+            gather(outcomes).inspect_err(|_| cancelled.store(true, Ordering::Relaxed))
         })
     }
 }

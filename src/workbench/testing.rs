@@ -1,6 +1,6 @@
 //! Checks one module's expectations, and the invariants.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +41,9 @@ impl TestTask {
         wanted.extend(invariants(&program));
         // Every value and block is then known by name, whatever the expectations are about.
         wanted.extend(
-            ["instruction", "argument"].iter().filter_map(|it| program.library_relation(it)),
+            ["function", "instruction", "argument"]
+                .iter()
+                .filter_map(|it| program.library_relation(it)),
         );
         wanted.sort_unstable();
         wanted.dedup();
@@ -55,24 +57,28 @@ fn invariants(program: &Program) -> impl Iterator<Item = RelationId> {
 
 impl Task for TestTask {
     const NAME: &str = "test";
-    type Output = Vec<Failure>;
+    /// How many expectations were checked, and what failed.
+    type Output = (usize, Vec<Failure>);
 
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<Self::Output>> {
         let mut analyzer = self.analysis.start()?;
         Ok(move |job: &Job<'_>| {
             let database = job.evaluate(&mut analyzer)?;
             let results = Results { program: analyzer.program(), database: &database };
-            let only = job.options.function.as_deref().map(|name| name.trim_start_matches('@'));
+            let loaded: HashSet<String> =
+                results.named("function").map(|[it]| results.function_name(Some(it))).collect();
+            let is_chosen = |expectation: &&Expectation| {
+                job.options.function.is_none()
+                    || expectation.function.as_ref().is_some_and(|name| loaded.contains(name))
+            };
             let expectations = self.expectations.get(&job.input.name).into_iter().flatten();
-            let mut failures: Vec<Failure> = expectations
-                .filter(|expectation| only.is_none() || expectation.function.as_deref() == only)
-                .filter_map(|expectation| check(results, expectation))
-                .collect();
+            let chosen: Vec<_> = expectations.filter(is_chosen).collect();
+            let mut failures: Vec<_> = chosen.iter().filter_map(|it| check(results, it)).collect();
             for invariant in invariants(analyzer.program()) {
                 let rows = spelled(results, ordered_rows(&database, invariant).collect());
                 failures.extend(rows.into_iter().map(|row| Failure::Invariant(invariant, row)));
             }
-            Ok(failures)
+            Ok((chosen.len(), failures))
         })
     }
 }

@@ -44,7 +44,11 @@ impl Lowering<'_, '_> {
         }
         for (demand, span) in &demands {
             if let Demand::MayBe(term, wanted) = demand {
-                self.meet(&inferred, term, wanted, *span);
+                // Soufflé's subtypes are only labels. A value, though, is never a block.
+                let types = &self.declarations.types;
+                let wanted =
+                    if types.is_spelled(wanted) { wanted.clone() } else { types.root(wanted) };
+                self.meet(&inferred, term, &wanted, *span);
             }
         }
         inferred.into_iter().map(|(inferred, _)| inferred).collect()

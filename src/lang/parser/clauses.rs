@@ -21,7 +21,9 @@ fn comparison(text: &str) -> Option<Comparison> {
 impl<'a> Parser<'a> {
     pub(super) fn clause(&mut self) -> Parsed<Clause<'a>> {
         let start = self.peek().span;
-        if self.peek().kind != TokenKind::Word {
+        if self.at("@") && matches!(self.ahead(1).text, "[" | "!") {
+            return refuse(start, "annotations (`@[...]`)");
+        } else if self.peek().kind != TokenKind::Word {
             return self.expected("a rule, a fact or a directive");
         }
         let heads = self.separated(",", Self::atom)?;

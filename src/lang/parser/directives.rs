@@ -92,6 +92,8 @@ impl<'a> Parser<'a> {
         let is_subtype = self.eat("<:");
         let parts = if is_subtype {
             vec![self.name("a type")?]
+        } else if self.peek().starts_line() && !self.at("=") {
+            return refuse(name.span, "a `.type` with no definition; add `<: symbol`");
         } else if !self.eat("=") {
             return self.expected("`<:` or `=`");
         } else if self.at("[") {

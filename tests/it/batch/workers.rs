@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{assert_fails, counting};
-use crate::support::{Run, Scratch, project};
+use crate::support::{Ran, Run, Scratch, project, read_table};
 
 /// Writes a stand-in for clang, which is a child of the worker that calls it.
 fn fake_clang(here: &Scratch, script: &str) {
@@ -123,16 +123,33 @@ fn an_interrupt_leaves_the_earlier_output_and_no_worker() {
     }
 }
 
+/// Runs a command whose output nobody reads.
+fn unread(here: &Scratch, command: &str) -> Ran {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    here.loopdl_here(command).stdout(Stdio::from(writer)).run()
+}
+
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let here = Scratch::new();
-    let mut command = here.loopdl_here("analyze --format text --out out");
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    here.write("many.ll", (0..2000).map(|it| counting(&format!("f{it}"))).collect::<String>());
-    let ran = command.args(["many.ll", "many.ll"]).stdout(Stdio::from(writer)).run();
+    here.write("a.ll", counting("a"));
+    let ran = unread(&here, "analyze a.ll");
     assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""));
-    assert_eq!(here.snapshot("out").len(), 1, "only the folder itself");
+}
+
+#[test]
+fn a_closed_pipe_loses_no_table_and_hides_no_failure() {
+    let here = Scratch::new();
+    here.write("a.ll", counting("a"));
+    here.write("b.ll", counting("b"));
+    assert_eq!(unread(&here, "analyze a.ll b.ll --format text --out out").status, Some(0));
+    assert_eq!(read_table(&here.path("out/addrec.csv")).len(), 2);
+
+    here.write("bad.ll", "define");
+    assert_eq!(unread(&here, "analyze bad.ll a.ll").status, Some(1));
+    here.write("unmet.ll", counting("a") + "; expect-not: loop(_)\n");
+    assert_eq!(unread(&here, "test unmet.ll").status, Some(1));
 }
 
 #[test]

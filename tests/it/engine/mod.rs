@@ -116,7 +116,7 @@ fn functors_that_fail_drop_the_row() {
         .output n
         n(to_number(Text)) :- text(Text).
         n(600 / X) :- (X = 0 ; X = 6).
-        n(1) :- text(Text), (match("(", Text) ; !match("(", Text)).
+        n(1) :- text(Text), Faulty = cat("(", Text), (match(Faulty, Text) ; !match(Faulty, Text)).
     "#;
     let scratch = Scratch::new();
     assert_eq!(run(&scratch, program, &[]).status, Some(0));

@@ -78,3 +78,20 @@ fn testing_nothing_is_no_success() {
         assert_eq!(loopdl_in(&Scratch::new(), &["test", path]).run().status, Some(1), "{path}");
     }
 }
+
+#[test]
+fn a_pipe_is_refused() {
+    let ran = loopdl().args(["test", "-"]).run();
+    assert!(ran.status == Some(2) && ran.stderr.contains("takes no pipe"), "{ran:?}");
+}
+
+#[test]
+fn only_the_chosen_functions_expectations_are_checked_and_counted() {
+    let scratch = Scratch::new();
+    let odd = KERNELS.replace("@total", "@\"a total\"");
+    let skipped = odd.replace("ret void", "ret void\n; expect-not: loop(_)");
+    scratch.write("k.ll", skipped + "; expect-not: load(_, _)\n");
+    let ran = loopdl_in(&scratch, &["test", "k.ll", "--function", "a total"]).run();
+    assert_eq!(ran.status, Some(1), "{ran:?}");
+    assert!(ran.stdout.contains("1 expectation") && !ran.stdout.contains("loop("), "{ran:?}");
+}

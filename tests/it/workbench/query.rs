@@ -24,6 +24,7 @@ fn spellings_need_no_quotes() {
         ("phi(Phi, @total:%loop), Phi != %sum", "total %\"odd i\""),
         ("(phi(%sum, Block) ; phi(%absent, Block))", "total %loop"),
         ("integer(Constant, 4)", "4"),
+        ("entry(Block, \"total\")", "total %entry"),
         ("instruction(Inst, %entry, At), (At + 1) % 2 = 1, icmp(Inst, _, _, _)", "total %none 0"),
     ];
     let scratch = workshop();

@@ -67,3 +67,24 @@ fn each_save_is_answered_from_memory_and_a_faulty_one_is_survived() {
     assert!(watcher.next_report().starts_with("answered for 1 module"));
     assert_eq!(found(), ["stride %i"]);
 }
+
+#[test]
+fn a_save_ends_a_rule_that_would_run_for_hours() {
+    let scratch = workshop();
+    let save = |rule: &str| {
+        let program = format!(
+            ".decl n(x: number) n(0). n(X + 1) :- n(X), X < 99999.
+             .decl mine(x: number) .output mine {rule}"
+        );
+        fs::rename(scratch.write("draft", program), scratch.path("mine.dl")).unwrap();
+    };
+    save("mine(1) :- n(1).");
+    let watcher = Watcher::start(&scratch);
+    watcher.next_report();
+    save("mine(1) :- n(X), n(Y), n(Z), X * Y * Z = -1.");
+    // Time to start on it. Were that too short, the test would still pass.
+    std::thread::sleep(Duration::from_millis(500));
+    save("mine(2) :- n(2).");
+    while !watcher.next_report().contains("answered for 1 module") {}
+    assert_eq!(Vec::from_iter(read_table(&scratch.path("out/mine.csv"))), [["", "2"]]);
+}
