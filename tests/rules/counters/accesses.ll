@@ -320,3 +320,58 @@ exit:
 }
 ; expect: monotonic_value(%k1, %k, _)
 ; expect-not: monotonic_value(%v, _, _)
+
+; The last store is followed by no step.
+define i64 @exit_before_the_edge(ptr %out) {
+entry:
+  br label %loop
+loop:
+  %k = phi i64 [ 0, %entry ], [ %k2, %latch ]
+  %i = phi i32 [ 0, %entry ], [ %i1, %latch ]
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %keep, label %latch
+keep:
+  %p = getelementptr i32, ptr %out, i64 %k
+  store i32 %i, ptr %p
+  %stop = icmp eq i32 %i, 5
+  br i1 %stop, label %exit, label %step
+step:
+  %k1 = add i64 %k, 1
+  %one = icmp eq i32 %i, 1
+  br i1 %one, label %side, label %latch
+side:
+  br label %latch
+latch:
+  %k2 = phi i64 [ %k, %loop ], [ %k1, %step ], [ %k1, %side ]
+  %i1 = add i32 %i, 1
+  br label %loop
+exit:
+  ret i64 %k
+}
+; expect: monotonic(%k, _, _)
+; expect-not: compress_store(_, _)
+
+define i64 @exit_before_the_choice(ptr %out) {
+entry:
+  br label %loop
+loop:
+  %k = phi i64 [ 0, %entry ], [ %k2, %latch ]
+  %i = phi i32 [ 0, %entry ], [ %i1, %latch ]
+  %low = and i32 %i, 1
+  %odd = icmp ne i32 %low, 0
+  br i1 %odd, label %keep, label %latch
+keep:
+  %p = getelementptr i32, ptr %out, i64 %k
+  store i32 %i, ptr %p
+  %stop = icmp eq i32 %i, 5
+  br i1 %stop, label %exit, label %latch
+latch:
+  %by = zext i1 %odd to i64
+  %k2 = add i64 %k, %by
+  %i1 = add i32 %i, 1
+  br label %loop
+exit:
+  ret i64 %k
+}
+; expect: monotonic(%k, _, _)
+; expect-not: compress_store(_, _)

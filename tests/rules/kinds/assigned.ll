@@ -188,3 +188,31 @@ done:
   ret void
 }
 ; expect: phi_kind(%v, %loop, last_assigned)
+
+; Nothing is assigned to the first three, and %prev is not %i once that is 256.
+define void @lossy_casts(i32 %s, double %d, ptr %p, i1 %more) {
+entry:
+  br label %loop
+loop:
+  %kept = phi i32 [ %s, %entry ], [ %kept1, %loop ]
+  %rounded = phi double [ %d, %entry ], [ %r2, %loop ]
+  %low = phi ptr [ %p, %entry ], [ %low2, %loop ]
+  %i = phi i32 [ 250, %entry ], [ %i1, %loop ]
+  %prev = phi i32 [ 0, %entry ], [ %iz, %loop ]
+  %kw = zext i32 %kept to i64
+  %kept1 = trunc i64 %kw to i32
+  %r1 = fptrunc double %rounded to float
+  %r2 = fpext float %r1 to double
+  %low1 = ptrtoint ptr %low to i8
+  %low2 = inttoptr i8 %low1 to ptr
+  %i1 = add i32 %i, 1
+  %it = trunc i32 %i to i8
+  %iz = zext i8 %it to i32
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+; expect: phi_kind(%kept, _, unknown)
+; expect: phi_kind(%rounded, _, unknown)
+; expect: phi_kind(%low, _, unknown)
+; expect: phi_kind(%prev, _, recomputed)

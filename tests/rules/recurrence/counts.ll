@@ -393,3 +393,58 @@ done:
   ret void
 }
 ; expect-not: backedge_bound(%loop, _)
+
+; The exit test is a recurring bit as well as a comparison.
+define i32 @test_feeds_a_phi() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %again = phi i1 [ false, %entry ], [ %c, %loop ]
+  %next = add i8 %i, 1
+  %w = zext i8 %i to i32
+  %c = icmp ult i32 %w, 100
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i32 0
+}
+; expect: backedge_count(%loop, 100)
+; expect-not: backedge_count(%loop, 0)
+
+define i32 @overflow_feeds_a_phi() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 1, %entry ], [ %next, %loop ]
+  %last = phi i1 [ false, %entry ], [ %o, %loop ]
+  %next = add i8 %i, 1
+  %w = zext i8 %i to i16
+  %p2 = call {i16, i1} @llvm.sadd.with.overflow.i16(i16 %w, i16 32700)
+  %o = extractvalue {i16, i1} %p2, 1
+  br i1 %o, label %exit, label %loop
+exit:
+  %r = zext i8 %i to i32
+  ret i32 %r
+}
+; expect: backedge_count(%loop, 67)
+; expect-not: backedge_count(%loop, 0)
+
+; The factor is 1 for an even counter, and this one is odd.
+define i32 @stride_depends_on_the_start() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 1, %entry ], [ %next, %loop ]
+  %next = add nuw i8 %i, 2
+  %w = zext i8 %i to i16
+  %top = shl i16 %w, 15
+  %odd = lshr i16 %top, 15
+  %factor = add nuw i16 %odd, 1
+  %v = mul nuw i16 %w, %factor
+  %c = icmp ult i16 %v, 100
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i32 0
+}
+; expect: backedge_count(%loop, 25)
+; expect-not: backedge_count(%loop, 49)
