@@ -83,6 +83,21 @@ impl<'m> Editor<'m> {
         Ok(())
     }
 
+    /// Lets a call take and give poison without undefined behaviour.
+    pub fn drop_noundef(&mut self, call: Inst<'m>) -> Result<()> {
+        require(call.opcode() == Opcode::Call, "only a call has attributes")?;
+        self.touch(call)?;
+        let noundef = Attribute::named("noundef").0;
+        // SAFETY: the instruction is a live call. Index 0 is its result, and the rest its arguments.
+        unsafe {
+            for index in 0..=LLVMGetNumArgOperands(call.raw()) {
+                LLVMRemoveCallSiteEnumAttribute(call.raw(), index, noundef);
+            }
+            LLVMSetMetadata(call.raw(), call.metadata_kind("noundef"), std::ptr::null_mut());
+        }
+        Ok(())
+    }
+
     /// Clears `nsw`, `nuw`, `disjoint` and `samesign` from arithmetic or a comparison, and the
     /// `range` of a call.
     pub fn drop_wrap_flags(&mut self, inst: Inst<'m>) -> Result<()> {

@@ -29,6 +29,7 @@ pub const REWRITE: Rewrite = Rewrite {
         "swap_sinks",
         "swap_discards",
         "swap_drops_flags",
+        "swap_speculates",
     ],
     drive,
     repeats: true,
@@ -46,6 +47,7 @@ struct Plan {
     sinks: Vec<[Cell; 4]>,
     discards: Vec<[Cell; 2]>,
     flagged: Vec<[Cell; 2]>,
+    speculated: Vec<[Cell; 2]>,
 }
 
 fn drive(round: &mut Round<'_, '_>) -> Result<()> {
@@ -73,6 +75,7 @@ fn drive(round: &mut Round<'_, '_>) -> Result<()> {
         sinks: round.rows("swap_sinks")?,
         discards: round.rows("swap_discards")?,
         flagged: round.rows("swap_drops_flags")?,
+        speculated: round.rows("swap_speculates")?,
     };
     let is_due: FxHashSet<Cell> = due.iter().map(|&(outer, ..)| outer).collect();
     let encloses = round.rows::<2>("swap_encloses")?;
@@ -107,6 +110,9 @@ fn note_refusals(round: &mut Round<'_, '_>, chosen: &[[Cell; 3]]) -> Result<()> 
 }
 
 fn swap(round: &mut Round<'_, '_>, plan: &Plan, nest: Cell, inner: Cell) -> Result<()> {
+    for call in round.insts_about(&plan.speculated, nest)? {
+        round.editor.drop_noundef(call)?;
+    }
     let originals = round.insts_about(&plan.code, nest)?;
     let code: Code<'_> = originals.iter().copied().collect();
     // The outer phis are rebuilt when the edge is split, so that comes before reading them.

@@ -23,6 +23,31 @@ done:
   ret i32 %sum.up
 }
 
+; With no column, %first is never computed, and %from may be poison.
+define void @gated(ptr %grid, i64 %columns, i64 %from) {
+entry:
+  br label %outer
+outer:
+  %col = phi i64 [ 0, %entry ], [ %col.up, %outer.end ]
+  %some = icmp slt i64 %col, %columns
+  br i1 %some, label %before, label %done
+before:
+  %first = call noundef i64 @llvm.smax.i64(i64 noundef %from, i64 0)
+  br label %inner
+inner:
+  %row = phi i64 [ %first, %before ], [ %row.up, %inner ]
+  %cell = getelementptr inbounds [8 x i32], ptr %grid, i64 %row, i64 %col
+  %x = load i32, ptr %cell
+  %row.up = add nuw nsw i64 %row, 1
+  %more = icmp slt i64 %row.up, 100
+  br i1 %more, label %inner, label %outer.end
+outer.end:
+  %col.up = add nuw nsw i64 %col, 1
+  br label %outer
+done:
+  ret void
+}
+
 !0 = distinct !{}
 !1 = distinct !{!1, !2, !6}
 !2 = !{!"llvm.loop.parallel_accesses", !0}

@@ -39,3 +39,29 @@ fn a_refusal_says_what_cannot_be_cloned() {
         assert!(refusals.iter().any(|line| line.contains(reason)), "{reason}: {refusals:#?}");
     }
 }
+
+#[test]
+fn no_clone_is_folded_where_denormals_may_be_flushed() {
+    let scratch = Scratch::new();
+    let function = |mode: &str| {
+        let text = format!(
+            r#"define void @f(ptr %p) "denormal-fp-math"="{mode}" {{
+            entry:
+              br label %loop
+            loop:
+              %i = phi i32 [ 0, %entry ], [ %i.up, %loop ]
+              %flushed = fcmp oeq double 0x0000000000000001, 0.0
+              %n = select i1 %flushed, i32 3, i32 9
+              %i.up = add i32 %i, 1
+              %more = icmp ult i32 %i.up, %n
+              store i32 %i, ptr %p
+              br i1 %more, label %loop, label %done
+            done:
+              ret void
+            }}"#
+        );
+        rewritten("split-latch", &scratch.write("input.ll", text))
+    };
+    assert!(function("ieee").contains("icmp ult i32 %i.up, 9"));
+    assert!(function("preserve-sign").contains("icmp ult i32 %i.up, %n"));
+}

@@ -134,6 +134,13 @@ fn controls_move_with_their_names_and_metadata_and_reductions_lose_their_flags()
 }
 
 #[test]
+fn a_call_that_now_runs_sooner_may_take_poison() {
+    let text = rewritten("interchange", &project("tests/it/interchange/annotated.ll"));
+    assert!(text.contains("call i64 @llvm.smax.i64(i64 %from, i64 0)"), "{text}");
+    assert!(!text.contains("noundef"), "{text}");
+}
+
+#[test]
 fn a_nest_with_too_many_accesses_is_refused_without_pairing_them() {
     let example = std::fs::read_to_string(project("facts/lcssa.ll")).unwrap();
     let store = "  store i32 %x, ptr %cell\n";

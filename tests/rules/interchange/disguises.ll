@@ -138,3 +138,84 @@ end:
   ret void
 }
 ; expect: interchangeable(%outer, %inner)
+
+; The store runs only at (0, 16) and at (1, 0). The load shares its address, and may never run.
+define i32 @vouched_for_by_a_dead_load(ptr addrspace(1) %a, i1 %never) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [0, %entry], [%i.up, %latch]
+  br label %inner
+inner:
+  %j = phi i32 [0, %outer], [%j.up, %next]
+  %row = mul i32 %j, 268435456
+  %p = getelementptr i8, ptr addrspace(1) %a, i32 %row
+  br i1 %never, label %peek, label %pre
+peek:
+  %x = load i32, ptr addrspace(1) %p
+  br label %pre
+pre:
+  br label %deep
+deep:
+  %k = phi i32 [0, %pre], [%k.up, %deep.latch]
+  %i16 = mul i32 %i, 16
+  %sum = add i32 %i16, %j
+  %hit = icmp eq i32 %sum, 16
+  br i1 %hit, label %write, label %deep.latch
+write:
+  store i32 %i, ptr addrspace(1) %p
+  br label %deep.latch
+deep.latch:
+  %k.up = add i32 %k, 1
+  %kc = icmp ult i32 %k.up, 2
+  br i1 %kc, label %deep, label %next
+next:
+  %j.up = add i32 %j, 1
+  %jc = icmp ult i32 %j.up, 17
+  br i1 %jc, label %inner, label %latch
+latch:
+  %i.up = add i32 %i, 1
+  %ic = icmp ult i32 %i.up, 2
+  br i1 %ic, label %outer, label %done
+done:
+  ret i32 0
+}
+; expect: dependence(%outer, %write#0, %write#0, "*", "*")
+
+; The store runs only for %k = 0 and %k = 16, which is 16 bytes lower in 32 bits.
+define i32 @skipped_by_an_exiting_switch(ptr addrspace(1) %a) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [0, %entry], [%i.up, %latch]
+  br label %inner
+inner:
+  %j = phi i32 [0, %outer], [%j.up, %next]
+  br label %deep
+deep:
+  %k = phi i32 [0, %inner], [%k.up, %deep.latch]
+  switch i32 %k, label %deep.latch [i32 17, label %next i32 0, label %write i32 16, label %write]
+write:
+  %far = mul i32 %k, 268435455
+  %x = mul i32 %i, 4
+  %y = mul i32 %j, -12
+  %xy = add i32 %x, %y
+  %at = add i32 %xy, %far
+  %p = getelementptr i8, ptr addrspace(1) %a, i32 %at
+  store i32 %i, ptr addrspace(1) %p
+  br label %deep.latch
+deep.latch:
+  %k.up = add i32 %k, 1
+  br label %deep
+next:
+  %j.up = add i32 %j, 1
+  %jc = icmp ult i32 %j.up, 2
+  br i1 %jc, label %inner, label %latch
+latch:
+  %i.up = add i32 %i, 1
+  %ic = icmp ult i32 %i.up, 2
+  br i1 %ic, label %outer, label %done
+done:
+  ret i32 0
+}
+; expect-not: interchangeable(%outer, _)

@@ -379,3 +379,27 @@ done:
   ret void
 }
 ; expect: interchangeable(%outer, %inner)
+
+; The endless loop would inherit the inner loop's metadata.
+define i32 @latch_of_a_third_loop() {
+entry:
+  %a = alloca [4 x [4 x i32]]
+  br label %forever
+forever:
+  br label %outer
+outer:
+  %i = phi i64 [0, %forever], [%i.up, %latch]
+  br label %inner
+inner:
+  %j = phi i64 [0, %outer], [%j.up, %inner]
+  %p = getelementptr [4 x i32], ptr %a, i64 %j, i64 %i
+  store i32 1, ptr %p
+  %j.up = add i64 %j, 1
+  %jc = icmp ult i64 %j.up, 4
+  br i1 %jc, label %inner, label %latch
+latch:
+  %i.up = add i64 %i, 1
+  %ic = icmp ult i64 %i.up, 4
+  br i1 %ic, label %outer, label %forever
+}
+; expect: interchange_obstacle(%outer, odd_branch, %latch)
