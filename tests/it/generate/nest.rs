@@ -21,6 +21,8 @@ enum Role {
     SumOf(Variable),
     /// It takes another variable's value.
     Trailing(Variable),
+    /// It takes the outcome of the test at the loop's end.
+    LastTest,
     /// In any way.
     Free,
 }
@@ -126,6 +128,11 @@ impl Nest {
             };
             roles.push((variable, role));
         }
+        if self.code.chance(10) {
+            let start = self.code.number(Type::Integer(1));
+            roles.push((self.code.scope.variables.len(), Role::LastTest));
+            self.code.scope.variables.push(start);
+        }
         for &(variable, role) in self.loops.last().map_or(&[][..], |outer| &outer.roles) {
             match role {
                 Role::Counter(step) if self.code.chance(40) => {
@@ -218,6 +225,11 @@ impl Nest {
             return vec![self.code.terminate(Terminator::Jump(header))];
         }
         let stay = early_test.unwrap_or_else(|| self.exit_test());
+        for (variable, role) in self.innermost().roles.clone() {
+            if matches!(role, Role::LastTest) {
+                self.code.scope.variables[variable] = stay;
+            }
+        }
         vec![self.leave_or_go_to(stay, header)]
     }
 
@@ -245,7 +257,11 @@ impl Nest {
                 (left, right) = (code.resize(left, width), code.resize(right, width));
             }
             (_, 1) => left = code.derive(left),
-            (ty, 2) => right = code.operand_before(invariants, ty),
+            (_, 2) => {
+                let width = code.one_of(&[16, 32, 64]);
+                (left, right) = (code.resize(left, width), code.number(Type::Integer(width)));
+            }
+            (ty, 3) => right = code.operand_before(invariants, ty),
             _ => {}
         }
         let (left, right) = if code.chance(25) { (right, left) } else { (left, right) };
@@ -283,7 +299,7 @@ impl Nest {
                     self.code.binary("add", before[variable], amount)
                 }
                 Role::Trailing(other) => source[other],
-                Role::Counter(_) | Role::Free => continue,
+                Role::Counter(_) | Role::LastTest | Role::Free => continue,
             };
         }
     }
@@ -390,6 +406,10 @@ impl Nest {
         code.block = then;
         let old = code.scope.variables[variable];
         code.access(old, step.bytes);
+        if code.chance(15) {
+            let test = code.condition();
+            self.leave_or_go_on(test);
+        }
         self.code.scope.variables[variable] = self.stepped(old, step);
         let taken = self.code.terminate(Terminator::Jump(join));
         self.code.join(join, &[skipped, taken]);
