@@ -33,7 +33,12 @@ fn no_claim_about_generated_loops_is_false() {
     for seed in (setting("LOOPDL_SEED", 0)..).take(modules) {
         let (scratch, program) = (Scratch::new(), Program::generate(seed as u64, LOOPS_PER_MODULE));
         let input = scratch.write("nests.ll", program.text());
-        let ran = lli(&instrument(&scratch, &input, None)).run();
+        let checked = instrument(&scratch, &input, None);
+        let mut ran = lli(&checked).run();
+        // At -O0, LLVM 22's code generator for x86 gives up on a few valid modules.
+        if ran.stderr.contains("Unable to copy EFLAGS") {
+            ran = llvm_tool("lli").args(["-O1", "--jit-kind=mcjit"]).arg(&checked).run();
+        }
         assert_eq!(ran.status, Some(0), "seed {seed}: {}", ran.stderr);
         assert!(
             ran.stdout == program.expected_output(),
