@@ -375,3 +375,56 @@ exit:
 }
 ; expect: monotonic(%k, _, _)
 ; expect-not: compress_store(_, _)
+
+; The last iteration takes the step, and leaves before the store.
+define i64 @exit_between_step_and_store(ptr %out) {
+entry:
+  br label %loop
+loop:
+  %k = phi i64 [ 0, %entry ], [ %k2, %latch ]
+  %i = phi i32 [ 0, %entry ], [ %i1, %latch ]
+  %low = and i32 %i, 1
+  %odd = icmp ne i32 %low, 0
+  %by = zext i1 %odd to i64
+  %k2 = add i64 %k, %by
+  %stop = icmp eq i32 %i, 5
+  br i1 %stop, label %exit, label %fork
+fork:
+  br i1 %odd, label %keep, label %latch
+keep:
+  %p = getelementptr i32, ptr %out, i64 %k
+  store i32 %i, ptr %p
+  br label %latch
+latch:
+  %i1 = add i32 %i, 1
+  br label %loop
+exit:
+  ret i64 %k2
+}
+; expect: monotonic(%k, _, _)
+; expect-not: compress_store(_, _)
+
+; The sum is made in every iteration, and only the select makes it a step.
+define i64 @exit_before_the_select(ptr %out) {
+entry:
+  br label %loop
+loop:
+  %k = phi i64 [ 0, %entry ], [ %k2, %latch ]
+  %i = phi i32 [ 0, %entry ], [ %i1, %latch ]
+  %k1 = add i64 %k, 1
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %keep, label %latch
+keep:
+  %p = getelementptr i32, ptr %out, i64 %k
+  store i32 %i, ptr %p
+  %stop = icmp eq i32 %i, 5
+  br i1 %stop, label %exit, label %latch
+latch:
+  %k2 = select i1 %odd, i64 %k1, i64 %k
+  %i1 = add i32 %i, 1
+  br label %loop
+exit:
+  ret i64 %k
+}
+; expect: monotonic(%k, _, _)
+; expect-not: compress_store(_, _)

@@ -233,3 +233,15 @@ join:
 }
 ; expect-not: foldable(%zero, _)
 ; expect: foldable(%more, %count)
+
+define void @cast_to_a_tile(i1 %c, <256 x i32> %x) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  br label %join
+join:
+  %v = phi <256 x i32> [ zeroinitializer, %entry ], [ %x, %side ]
+  %tile = bitcast <256 x i32> %v to x86_amx
+  ret void
+}
+; expect-not: foldable(_, _)

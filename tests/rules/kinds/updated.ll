@@ -408,3 +408,21 @@ done:
 }
 ; expect: phi_kind(%v, %loop, unknown)
 ; expect-not: reduction(%v, _, _)
+
+; The sum is read after the loop, and never goes round it.
+define i32 @sum_that_is_not_carried(ptr %in, i32 %start, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %v = phi i32 [ %start, %entry ], [ %v, %loop ]
+  %at = getelementptr i32, ptr %in, i64 %i
+  %x = load i32, ptr %at
+  %last = add i32 %v, %x
+  %i.next = add i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %last
+}
+; expect-not: reduction(%v, _, _)

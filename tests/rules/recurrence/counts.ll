@@ -448,3 +448,23 @@ exit:
 }
 ; expect: backedge_count(%loop, 25)
 ; expect-not: backedge_count(%loop, 49)
+
+; If %n is true, the first test always passes, and the loop takes one backedge.
+define i32 @inclusive_test_of_one_bit(i1 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i1 [ false, %entry ], [ %next, %latch ]
+  %k = phi i32 [ 0, %entry ], [ %more, %latch ]
+  %c = icmp ule i1 %i, %n
+  br i1 %c, label %latch, label %exit
+latch:
+  %next = add nuw i1 %i, true
+  %more = add i32 %k, 1
+  %d = icmp ult i32 %k, 1
+  br i1 %d, label %loop, label %exit
+exit:
+  ret i32 %k
+}
+; expect: backedge_bound(%loop, 1)
+; expect-not: backedge_count(%loop, _)
