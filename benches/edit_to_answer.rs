@@ -1,7 +1,7 @@
 //! How long a rule's author waits between saving an edit and having its answer.
 //!
 //! `cargo bench --bench edit_to_answer -- CORPUS` runs a program afresh on the corpus's module
-//! of median size, and under `--watch` on the whole corpus.
+//! of median size, and under `--watch` on that module and on the whole corpus.
 
 use std::error::Error;
 use std::fs;
@@ -38,7 +38,10 @@ fn main() -> Result {
     let (file, out) = (scratch.path().join("edited.dl"), scratch.path().join("out"));
     let results = every_result()?;
     println!("median of {EDITS} edits, wall time; one module is {}", module.display());
-    println!("{:14} {:>12} {:>24}", "program", "one module", format!("{count} modules, --watch"));
+    println!(
+        "| program | one module, afresh | one module, `--watch` | {count} modules, `--watch` |"
+    );
+    println!("|---|---|---|---|");
     for (name, text) in PROGRAMS {
         let text = text.replace("RESULTS", &results);
         let save = |edit: usize| fs::write(&file, text.replace("EDIT", &edit.to_string()));
@@ -52,21 +55,26 @@ fn main() -> Result {
             if run(&module).status()?.success() { Ok(()) } else { Err("loopdl failed".into()) }
         })?;
 
-        save(0)?;
-        let mut watcher = run(&corpus).arg("--watch").stderr(Stdio::piped()).spawn()?;
-        let mut lines = BufReader::new(watcher.stderr.take().ok_or("no pipe")?).lines();
-        let mut answer = || -> Result {
-            match lines.by_ref().map_while(|line| line.ok()).find(|line| line.contains("watching"))
-            {
-                Some(status) if status.starts_with("answered") => Ok(()),
-                status => Err(format!("--watch gave no answer: {status:?}").into()),
-            }
+        let watched = |input: &Path| -> Result<Duration> {
+            save(0)?;
+            let mut watcher = run(input).arg("--watch").stderr(Stdio::piped()).spawn()?;
+            let mut lines = BufReader::new(watcher.stderr.take().ok_or("no pipe")?).lines();
+            let mut answer = || -> Result {
+                let mut lines = lines.by_ref().map_while(|line| line.ok());
+                match lines.find(|line| line.contains("watching")) {
+                    Some(status) if status.starts_with("answered") => Ok(()),
+                    status => Err(format!("--watch gave no answer: {status:?}").into()),
+                }
+            };
+            let waited = answer().and_then(|()| {
+                median(|edit| save(edit).map_err(Into::into).and_then(|()| answer()))
+            });
+            watcher.kill()?;
+            watcher.wait()?;
+            waited
         };
-        let watched = answer()
-            .and_then(|()| median(|edit| save(edit).map_err(Into::into).and_then(|()| answer())));
-        watcher.kill()?;
-        watcher.wait()?;
-        println!("{name:14} {:>9} ms {:>21} ms", afresh.as_millis(), watched?.as_millis());
+        let [a, b, c] = [afresh, watched(&module)?, watched(&corpus)?].map(|it| it.as_millis());
+        println!("| {name} | {a} ms | {b} ms | {c} ms |");
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 __attribute__((noinline)) void blend(int rows, int columns, float out[restrict rows][columns],
                                      const float in[restrict rows][columns]) {
   for (int column = 0; column < columns; column++)
+#pragma clang loop unroll(disable) // A remainder loop would stand between the two.
     for (int row = 0; row < rows; row++)
       out[row][column] = 0.75f * out[row][column] + 0.25f * in[row][column];
 }
