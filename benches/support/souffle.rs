@@ -1,7 +1,7 @@
 //! Evaluation alone, beside Soufflé's, on the same facts and the rules that use no functor.
 //!
 //! Soufflé gets the whole corpus as one set of facts, so that it starts up once, and is
-//! charged only for the time beyond that of loading them.
+//! charged only for the time beyond that of loading them, as its own profile gives both.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -11,6 +11,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use loopdl::{Analyzer, Module, Rules};
+use serde_json::Value;
 
 use crate::process::{Result, loopdl, measure, modules};
 
@@ -42,9 +43,8 @@ pub fn compare(folder: &Path) -> Result {
 
     let schema: String =
         texts[0].split_inclusive('\n').filter(|line| !line.starts_with(".input")).collect();
-    let loading = format!("{schema}.input {inputs}\n.printsize {inputs}\n");
-    fs::write(path("load.dl"), &loading)?;
-    fs::write(path("all.dl"), loading + &rules.replace("\n.output ", "\n.printsize "))?;
+    let rules = rules.replace("\n.output ", "\n.printsize ");
+    fs::write(path("all.dl"), format!("{schema}.input {inputs}\n{rules}"))?;
 
     println!(
         "\n| evaluation of {} | seconds | loopdl over it |\n|---|---|---|",
@@ -52,18 +52,16 @@ pub fn compare(folder: &Path) -> Result {
     );
     println!("| loopdl | {ours:.2} | 1 |");
     for (name, compiled) in [("Soufflé, interpreted", false), ("Soufflé, compiled", true)] {
-        let load = souffle(&path("load"), compiled, &path("facts"))?;
-        let mut all = souffle(&path("all"), compiled, &path("facts"))?;
-        let sizes = String::from_utf8(all.output()?.stdout)?;
-        if let Some(count) = counts.iter().find(|&count| !sizes.lines().any(|line| line == count)) {
-            return Err(format!("loopdl derives {count} rows, but {name} prints:\n{sizes}").into());
-        }
-        let (mut loading, mut whole) = (f64::MAX, f64::MAX);
+        let mut command = souffle(&path("all"), compiled, &path("facts"))?;
+        let mut theirs = f64::MAX;
         for _ in 0..RUNS {
-            loading = loading.min(measure(&load)?.cpu);
-            whole = whole.min(measure(&all)?.cpu);
+            let sizes = String::from_utf8(command.output()?.stdout)?;
+            if let Some(count) = counts.iter().find(|&it| !sizes.lines().any(|line| line == it)) {
+                return Err(format!("loopdl derives {count} rows, but {name}:\n{sizes}").into());
+            }
+            theirs = theirs.min(seconds_beyond_loading(&path("all.json"))?);
         }
-        println!("| {name} | {:.2} | {:.2} |", whole - loading, ours / (whole - loading));
+        println!("| {name} | {theirs:.2} | {:.2} |", ours / theirs);
     }
     Ok(())
 }
@@ -84,10 +82,20 @@ fn evaluate(rules: &Rules, folder: &Path) -> Result<(f64, Vec<String>)> {
     Ok((seconds, counts.iter().map(|(result, count)| format!("{result}\t{count}")).collect()))
 }
 
-/// The command that runs `program.dl`.
+fn seconds_beyond_loading(profile: &Path) -> Result<f64> {
+    let profile: Value = serde_json::from_slice(&fs::read(profile)?)?;
+    let program = &profile["root"]["program"];
+    let seconds = |span: &Value| Some((span["end"].as_f64()? - span["start"].as_f64()?) / 1e6);
+    let relations = program["relation"].as_object().ok_or("the profile has no relations")?;
+    let loading: f64 = relations.values().filter_map(|it| seconds(&it["loadtime"])).sum();
+    Ok(seconds(&program["runtime"]).ok_or("the profile has no run time")? - loading)
+}
+
+/// The command that runs `program.dl`, and writes its profile to `program.json`.
 fn souffle(program: &Path, compiled: bool, facts: &Path) -> Result<Command> {
     let mut command = Command::new("souffle");
     command.args(["--no-preprocessor", "--no-warn"]).arg(program.with_extension("dl"));
+    command.arg("--profile").arg(program.with_extension("json"));
     if compiled {
         measure(command.arg("-o").arg(program))?;
         command = Command::new(program);
