@@ -9,17 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use super::builtin::{TEXT_BYTES_PER_ROW, constant};
 use super::join::{Join, Machine, Sink, VISITS_PER_ROW};
+use super::plan::Progress;
 use super::query::Lowering;
 use super::rows::{Pending, stride};
-use super::schedule::{Schedule, Stratum, Task};
-use super::stage::Stage;
+use super::schedule::{LastRead, Member, Schedule, Stratum, Task};
 use super::store::Store;
+use super::sweep::Workspace;
 use super::{Exhausted, Host};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Table};
-use crate::lang::{Literal, Program, RelationId, Term};
+use crate::lang::{Literal, RelationId, Term};
 
-/// What one of [`Program::rules`] has cost so far.
+/// What one of the program's rules has cost so far.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct RuleCost {
     pub time: Duration,
@@ -62,35 +63,44 @@ impl Evaluation {
         schedule: &Schedule,
         mut facts: Vec<Option<Table>>,
         host: &mut impl Host,
+        workspace: &mut Workspace,
         options: Options<'_>,
     ) -> Result<Self> {
         let program = &*schedule.program;
         let empty = |relation: usize| Store::complete(schedule.arities[relation], Vec::new());
         let registers = registers(schedule.variables, &schedule.constants, host);
         let mut run = Run {
-            program,
-            arities: &schedule.arities,
+            schedule,
             evaluation: Evaluation {
                 stores: (0..program.relations.len()).map(empty).collect(),
                 computed: schedule.computed.clone(),
                 max_rows: options.max_rows,
                 rounds: FxHashMap::default(),
             },
-            machine: Machine::new(registers, options.max_rows, options.cancelled.clone()),
+            machine: Machine::new(
+                workspace,
+                registers,
+                options.max_rows,
+                options.cancelled.clone(),
+            ),
             host,
             options,
             round: 0,
             pending: Vec::new(),
         };
         for stratum in &schedule.strata {
-            match stratum.relations[..] {
-                [only] if facts[only].is_none() && schedule.computed.contains(&only) => {
+            match schedule.members[stratum.members.clone()] {
+                [Member { relation: only, .. }]
+                    if schedule.computed.contains(&only) && facts[only].is_none() =>
+                {
                     run.evaluation.stores[only] = Store::computed();
                 }
                 _ => run.stratum(stratum, &mut facts)?,
             }
-            for &(relation, wanted) in &stratum.last_reads {
-                match (run.options.trace, wanted) {
+            for &LastRead { relation, is_wanted } in
+                &schedule.last_reads[stratum.last_reads.clone()]
+            {
+                match (run.options.trace, is_wanted) {
                     (true, _) => {}
                     (false, true) => run.evaluation.stores[relation].drop_indexes(),
                     (false, false) => run.evaluation.stores[relation] = empty(relation),
@@ -137,13 +147,16 @@ impl Evaluation {
         for (register, binding) in registers.iter_mut().zip(bindings) {
             *register = binding.unwrap_or_default();
         }
-        let stage = Stage::first(&query, (0..bindings.len()).filter(|&at| bindings[at].is_some()));
+        let mut progress =
+            Progress::new(&query, (0..bindings.len()).filter(|&at| bindings[at].is_some()));
+        let plan = progress.plan();
         let mut found = Vec::new();
-        let mut machine = Machine::new(registers, self.max_rows, Arc::default());
+        let mut workspace = Workspace::default();
+        let mut machine = Machine::new(&mut workspace, registers, self.max_rows, Arc::default());
         let mut sink = Sink::Registers { found: &mut found, limit };
         // Reaching the limit or the budget just ends the search.
-        _ = Join::new(&self.stores, &mut machine, host).run(&stage, &mut sink);
-        let bound = stage.bound_by_a_match();
+        _ = Join::new(&self.stores, &mut machine, host).run(&plan, &mut sink);
+        let bound = progress.bound();
         let solution = |registers: Vec<Cell>| {
             registers.into_iter().zip(bound).map(|(cell, bound)| bound.then_some(cell)).collect()
         };
@@ -161,10 +174,9 @@ fn registers(variables: usize, constants: &[Term], host: &mut impl Host) -> Vec<
 }
 
 struct Run<'a, 'o, H> {
-    program: &'a Program,
-    arities: &'a [usize],
+    schedule: &'a Schedule,
     evaluation: Evaluation,
-    machine: Machine,
+    machine: Machine<'a>,
     host: &'a mut H,
     options: Options<'o>,
     round: u32,
@@ -180,11 +192,13 @@ struct Waiting {
 
 impl<H: Host> Run<'_, '_, H> {
     fn stratum(&mut self, stratum: &Stratum, facts: &mut [Option<Table>]) -> Result<()> {
+        let members = &self.schedule.members[stratum.members.clone()];
         self.pending.clear();
-        for &relation in &stratum.relations {
-            let table =
-                facts[relation].take().unwrap_or_else(|| Table::new(self.arities[relation]));
-            if self.options.trace && stratum.once.len() + stratum.on_recent.len() > 0 {
+        for &Member { relation, .. } in members {
+            let table = facts[relation]
+                .take()
+                .unwrap_or_else(|| Table::new(self.schedule.arities[relation]));
+            if self.options.trace && (stratum.is_recursive || !stratum.once.is_empty()) {
                 self.evaluation
                     .rounds
                     .extend(table.rows().map(|row| ((relation, row.to_vec()), 0)));
@@ -192,28 +206,29 @@ impl<H: Host> Run<'_, '_, H> {
             self.pending
                 .push(Waiting { rows: Pending::new(table, self.options.max_rows), rule: None });
         }
-        for task in &stratum.once {
+        for task in &self.schedule.tasks[stratum.once.clone()] {
             self.task(task, None)?;
         }
-        if stratum.on_recent.is_empty() {
+        if !stratum.is_recursive {
             self.round += 1;
-            for (member, &relation) in stratum.relations.iter().enumerate() {
+            for (member, &Member { relation, .. }) in members.iter().enumerate() {
                 let cells = self.pending[member].rows.take();
                 if self.pending[member].rule.is_some() {
                     self.note_round(relation, &cells);
                 }
-                self.evaluation.stores[relation] = Store::complete(self.arities[relation], cells);
+                self.evaluation.stores[relation] =
+                    Store::complete(self.schedule.arities[relation], cells);
                 self.check_size(member, relation)?;
             }
             Ok(())
         } else {
-            self.recurse(stratum)
+            self.recurse(members)
         }
     }
 
     /// Runs rounds until none adds a row. A round touches only the relations that changed,
     /// because a chain in the IR makes for as many rounds as it has links.
-    fn recurse(&mut self, stratum: &Stratum) -> Result<()> {
+    fn recurse(&mut self, members: &[Member]) -> Result<()> {
         let mut to_advance: Vec<usize> = (0..self.pending.len())
             .filter(|&member| !self.pending[member].rows.is_empty())
             .collect();
@@ -224,7 +239,7 @@ impl<H: Host> Run<'_, '_, H> {
             }
             self.round = self.round.saturating_add(1);
             for member in to_advance.drain(..) {
-                let relation = stratum.relations[member];
+                let relation = members[member].relation;
                 let cells = self.pending[member].rows.take();
                 self.note_round(relation, &cells);
                 if self.evaluation.stores[relation].advance(&cells) {
@@ -235,47 +250,51 @@ impl<H: Host> Run<'_, '_, H> {
             }
             for member in changed.drain(..) {
                 to_advance.push(member);
-                for task in &stratum.on_recent[member] {
-                    if self.task(task, Some(stratum.relations[member]))? {
-                        to_advance.push(task.head);
+                for task in &self.schedule.tasks[members[member].on_recent.clone()] {
+                    if self.task(task, Some(members[member].relation))? {
+                        to_advance.push(task.head as usize);
                     }
                 }
             }
             to_advance.sort_unstable();
             to_advance.dedup();
         }
-        stratum.relations.iter().for_each(|&relation| self.evaluation.stores[relation].finish());
+        members.iter().for_each(|member| self.evaluation.stores[member.relation].finish());
         Ok(())
     }
 
     /// Runs a rule, on the recent rows of `driver` if there is one. Says whether it matched.
+    #[inline]
     fn task(&mut self, task: &Task, driver: Option<RelationId>) -> Result<bool> {
         let stores = &self.evaluation.stores;
-        if task.premises.iter().any(|&premise| stores[premise].len() == 0) {
-            return Ok(false);
-        }
+        let is_idle = task.premises.iter().any(|&premise| stores[premise as usize].len() == 0);
+        if is_idle { Ok(false) } else { self.join(task, driver) }
+    }
+
+    fn join(&mut self, task: &Task, driver: Option<RelationId>) -> Result<bool> {
+        let (stores, rule) = (&self.evaluation.stores, task.rule as usize);
         let started = self.options.costs.is_some().then(Instant::now);
-        let waiting = &mut self.pending[task.head];
+        let waiting = &mut self.pending[task.head as usize];
         let mut rows = 0;
         let mut sink = Sink::Rows { pending: &mut waiting.rows, derived: &mut rows };
         let mut join = Join::new(stores, &mut self.machine, self.host);
         let outcome = match driver.and_then(|driver| stores[driver].recent()) {
-            Some(recent) => join.scan_recent(task, &recent, &mut sink),
-            None => join.run(&task.stage, &mut sink),
+            Some(recent) => join.scan_recent(task.plan(), &task.sieves, &recent, &mut sink),
+            None => join.run(task.plan(), &mut sink),
         };
         let visits = join.visits as u64;
         if rows > 0 {
-            waiting.rule = Some(task.rule);
+            waiting.rule = Some(rule);
         }
         if let (Some(costs), Some(started)) = (&mut self.options.costs, started) {
-            costs[task.rule] += RuleCost { time: started.elapsed(), rows, visits };
+            costs[rule] += RuleCost { time: started.elapsed(), rows, visits };
         }
-        outcome.map_err(|exhausted| self.over_budget(task.rule, exhausted))
+        outcome.map_err(|exhausted| self.over_budget(rule, exhausted))
     }
 
     fn note_round(&mut self, relation: RelationId, cells: &[Cell]) {
         if self.options.trace {
-            let arity = self.arities[relation];
+            let arity = self.schedule.arities[relation];
             for row in cells.chunks_exact(stride(arity)) {
                 self.evaluation
                     .rounds
@@ -292,7 +311,7 @@ impl<H: Host> Run<'_, '_, H> {
             Some(rule) => Err(self.over_budget(rule, Exhausted::Rows)),
             None => Err(Error::input(format!(
                 "`{}` has more than {limit} rows; raise --max-rows",
-                self.program.relations[relation].name
+                self.schedule.program.relations[relation].name
             ))),
         }
     }
@@ -304,11 +323,11 @@ impl<H: Host> Run<'_, '_, H> {
             Exhausted::Text => ("made", TEXT_BYTES_PER_ROW, "bytes of text"),
             Exhausted::Patience => return cancellation(),
         };
-        let rule = &self.program.rules[rule];
+        let rule = &self.schedule.program.rules[rule];
         Error::input(format!(
             "the rule for `{}` at {} {verb} more than {} {unit}; if it does end, raise --max-rows",
-            self.program.relations[rule.head.relation].name,
-            self.program.place(rule.span),
+            self.schedule.program.relations[rule.head.relation].name,
+            self.schedule.program.place(rule.span),
             self.options.max_rows.saturating_mul(factor),
         ))
     }

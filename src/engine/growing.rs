@@ -5,8 +5,8 @@ use std::cell::Ref;
 use datafrog::{Iteration, Relation, Variable};
 use smallvec::SmallVec;
 
+use super::op::Slot;
 use super::rows::{FEW_ROWS, equal_range, with_stride};
-use super::stage::Slot;
 use crate::facts::Cell;
 
 /// Parts of several sorted batches.

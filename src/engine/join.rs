@@ -10,19 +10,23 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::builtin::Builtins;
+use super::op::{Access, Extremum, Lookup, Op, RegisterList, Scan, Slot, Step, Target};
 use super::probe::{Candidates, Probe, WIDE};
-use super::query::Register;
 use super::rows::{Pending, partition_point, split_at_cell};
-use super::schedule::Task;
-use super::stage::{Extremum, Lookup, Slot, Stage, Step, Target};
-use super::store::Store;
+use super::store::{Order, Store};
+use super::sweep::Workspace;
 use super::{Exhausted, Host};
 use crate::facts::{Cell, Content};
-use crate::lang::{Fold, Functor};
+use crate::lang::{Fold, Functor, RelationId};
 
 /// The rows that one rule may visit in one round, for each row that a relation may hold.
 pub const VISITS_PER_ROW: usize = 100;
 const VISITS_PER_CHECK: usize = 1024;
+/// Fewer rows than this are not worth a batch.
+const FEWEST_TO_SWEEP: usize = 3;
+
+/// With no more rows than this to start from, it is not worth looking for a better start.
+const SMALL_START: usize = 16;
 
 type Key = SmallVec<[Cell; 6]>;
 
@@ -36,7 +40,8 @@ struct Memos {
 }
 
 /// What an evaluation keeps from rule to rule.
-pub struct Machine {
+pub struct Machine<'w> {
+    workspace: &'w mut Workspace,
     registers: Vec<Cell>,
     /// A buffer for a functor's.
     arguments: Vec<Cell>,
@@ -46,9 +51,15 @@ pub struct Machine {
     memos: Memos,
 }
 
-impl Machine {
-    pub fn new(registers: Vec<Cell>, max_rows: usize, cancelled: Arc<AtomicBool>) -> Self {
+impl<'w> Machine<'w> {
+    pub fn new(
+        workspace: &'w mut Workspace,
+        registers: Vec<Cell>,
+        max_rows: usize,
+        cancelled: Arc<AtomicBool>,
+    ) -> Self {
         Self {
+            workspace,
             registers,
             arguments: Vec::new(),
             builtins: Builtins::new(max_rows),
@@ -75,8 +86,9 @@ pub enum Sink<'a> {
 
 /// One run of one plan. Its methods say whether anything matched.
 pub struct Join<'a, H> {
-    stores: &'a [Store],
-    registers: &'a mut [Cell],
+    pub(super) stores: &'a [Store],
+    pub(super) workspace: &'a mut Workspace,
+    pub(super) registers: &'a mut [Cell],
     arguments: &'a mut Vec<Cell>,
     builtins: &'a mut Builtins,
     memos: &'a mut Memos,
@@ -88,10 +100,28 @@ pub struct Join<'a, H> {
 }
 
 impl<'a, H: Host> Join<'a, H> {
-    pub fn new(stores: &'a [Store], machine: &'a mut Machine, host: &'a mut H) -> Self {
-        let Machine { registers, arguments, builtins, max_rows, cancelled, memos } = machine;
+    pub fn new(stores: &'a [Store], machine: &'a mut Machine<'_>, host: &'a mut H) -> Self {
+        let Machine { workspace, registers, arguments, builtins, max_rows, cancelled, memos } =
+            machine;
         let (max_rows, visits) = (*max_rows, 0);
-        Self { stores, registers, arguments, builtins, memos, host, max_rows, cancelled, visits }
+        Self {
+            stores,
+            workspace,
+            registers,
+            arguments,
+            builtins,
+            memos,
+            host,
+            max_rows,
+            cancelled,
+            visits,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn visit(&mut self, rows: usize) -> Result<(), Exhausted> {
+        self.visits += rows;
+        if self.visits % VISITS_PER_CHECK < rows { self.check_budget() } else { Ok(()) }
     }
 
     #[cold]
@@ -102,55 +132,62 @@ impl<'a, H: Host> Join<'a, H> {
         if self.cancelled.load(Ordering::Relaxed) { Err(Exhausted::Patience) } else { Ok(()) }
     }
 
-    /// Runs a plan from its start.
     #[inline(never)]
-    pub fn run(&mut self, stage: &Stage, sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
-        self.stage(stage, sink)
+    pub fn run(&mut self, plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
+        self.go_on(plan, sink)
     }
 
-    /// Runs a recursive rule on the rows that its driver gained in the last round.
+    /// Runs a recursive rule on the rows that its driver gained in the last round. Each of
+    /// `sieves` must hold the first cell of such a row, so a small one says which are worth reading.
     pub fn scan_recent(
         &mut self,
-        task: &Task,
+        plan: &[Op],
+        sieves: &[(RelationId, Order)],
         mut recent: &[Cell],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Exhausted> {
-        let (stage, lookup) = (&task.stage, &task.stage.lookups[0]);
-        let sieves = task.sieves.iter().map(|&(relation, order)| (&self.stores[relation], order));
-        let is_small = |(store, _): &(&Store, _)| 2 * store.len() * lookup.stride < recent.len();
+        let [Op::Scan(scan), rest @ ..] = plan else { unreachable!("it starts at its driver") };
+        let (lookup, stride) = (&scan.access.lookup, scan.access.lookup.stride());
+        let sieves = if recent.len() > SMALL_START * stride { sieves } else { &[] };
+        let sieves = sieves.iter().map(|&(relation, order)| (&self.stores[relation], order));
+        let is_small = |(store, _): &(&Store, _)| 8 * store.len() * stride < recent.len();
         let Some((store, order)) = sieves.filter(is_small).min_by_key(|(store, _)| store.len())
         else {
-            return self.scan(stage, lookup, recent, sink);
+            return self.scan(scan, lookup, recent, rest, sink);
         };
         let mut matched = false;
         for key in store.leading_cells(order) {
-            let (rows, later) = split_at_cell(recent, lookup.stride, key);
+            let (rows, later) = split_at_cell(recent, stride, key);
             recent = later;
-            matched |= !rows.is_empty() && self.scan(stage, lookup, rows, sink)?;
+            matched |= !rows.is_empty() && self.scan(scan, lookup, rows, rest, sink)?;
         }
         Ok(matched)
     }
 
-    /// Runs the rest of the plan for each of `cells` that matches one of the stage's lookups.
+    /// Runs the `rest` of a plan for each of `cells` that matches one of the scan's lookups.
     #[inline(never)]
     fn scan(
         &mut self,
-        stage: &Stage,
+        scan: &Scan,
         lookup: &Lookup,
         mut cells: &[Cell],
+        rest: &[Op],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Exhausted> {
-        let next = stage.after(lookup);
+        if cells.len() >= FEWEST_TO_SWEEP * lookup.stride()
+            && scan.may_sweep
+            && lookup.repeats().is_empty()
+            && !matches!(sink, Sink::Registers { .. })
+        {
+            return self.sweep(lookup, cells, rest, sink);
+        }
         let mut matched = false;
-        while let Some((row, rest)) = cells.split_at_checked(lookup.stride) {
-            cells = rest;
-            self.visits += 1;
-            if self.visits.is_multiple_of(VISITS_PER_CHECK) {
-                self.check_budget()?;
-            }
-            if self.accept(lookup, row) && self.stage(next, sink)? {
+        while let Some((row, later)) = cells.split_at_checked(lookup.stride()) {
+            cells = later;
+            self.visit(1)?;
+            if self.accept(lookup, row) && self.go_on(rest, sink)? {
                 matched = true;
-                if stage.settled {
+                if scan.settled {
                     break;
                 }
             }
@@ -159,41 +196,65 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(always)]
-    fn stage(&mut self, stage: &Stage, sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
-        for step in &stage.steps {
-            if !self.step(step)? {
-                return Ok(false);
+    fn go_on(&mut self, mut plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
+        while let [op, rest @ ..] = plan {
+            match op {
+                Op::Step(step) if self.step(step)? => plan = rest,
+                Op::Step(_) => break,
+                Op::Yield(yields) => return self.emit(yields, sink).map(|()| true),
+                Op::Scan(scan) => {
+                    let lookup = &scan.access.lookup;
+                    let cells = match scan.unconnected {
+                        true => self.small_start(lookup, rest),
+                        false => self.probe().plain(lookup, WIDE),
+                    };
+                    return match cells {
+                        Some([]) => Ok(false),
+                        Some(cells) => self.scan(scan, lookup, cells, rest, sink),
+                        None => self.choose_and_scan(scan, rest, sink),
+                    };
+                }
             }
         }
-        if stage.lookups.is_empty() {
-            self.emit(&stage.yields, sink)?;
-            return Ok(true);
-        }
-        match if stage.unconnected { None } else { self.probe().plain(&stage.lookups) } {
-            Some([]) => Ok(false),
-            Some(cells) => self.scan(stage, &stage.lookups[0], cells, sink),
-            None => self.choose_and_scan(stage, sink),
-        }
+        Ok(false)
+    }
+
+    /// The rows of the likeliest start, if no other can be much better.
+    #[inline(never)]
+    fn small_start(&self, lookup: &Lookup, rest: &[Op]) -> Option<&'a [Cell]> {
+        let probe = self.probe();
+        let is_ready = self.stores[lookup.relation()].rows_to_sort(lookup.order) == 0
+            && (lookup.is_sole || probe.rows_to_sort(rest) <= 4 * SMALL_START);
+        if is_ready { probe.plain(lookup, SMALL_START) } else { None }
     }
 
     #[inline(never)]
-    fn choose_and_scan(&mut self, stage: &Stage, sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
-        let (lookup, candidates) = if stage.unconnected {
-            self.probe().cheapest_start(stage)
+    pub(super) fn choose_and_scan(
+        &mut self,
+        scan: &Scan,
+        rest: &[Op],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Exhausted> {
+        let choice = &*scan.access.choice;
+        let (way, candidates) = if scan.unconnected {
+            self.probe().cheapest_start(choice, rest)
         } else {
-            self.probe().narrowest(&stage.lookups)
+            self.probe().narrowest(&choice.ways)
         };
-        match (&candidates, &lookup.extremum) {
+        let (lookup, rest) = (&way.lookup, choice.after(way, rest));
+        match (&candidates, &way.extremum) {
             // Only a wide range is sure to hold just the key's rows.
-            (Candidates::Complete(cells), Some(extremum)) if cells.len() > WIDE * lookup.stride => {
-                self.scan_to_extremum(stage, lookup, extremum, cells, sink)
+            (Candidates::Complete(cells), Some(extremum))
+                if cells.len() > WIDE * lookup.stride() =>
+            {
+                self.scan_to_extremum(scan, lookup, extremum, cells, rest, sink)
             }
-            (Candidates::Complete(cells), _) => self.scan(stage, lookup, cells, sink),
+            (Candidates::Complete(cells), _) => self.scan(scan, lookup, cells, rest, sink),
             (Candidates::Growing(slices), _) => {
                 let mut matched = false;
                 for cells in slices {
-                    matched |= self.scan(stage, lookup, cells, sink)?;
-                    if matched && stage.settled {
+                    matched |= self.scan(scan, lookup, cells, rest, sink)?;
+                    if matched && scan.settled {
                         break;
                     }
                 }
@@ -201,7 +262,7 @@ impl<'a, H: Host> Join<'a, H> {
             }
             (Candidates::Computed, _) => {
                 let pairs = self.computed_pairs(lookup)?;
-                self.scan(stage, lookup, pairs.as_flattened(), sink)
+                self.scan(scan, lookup, pairs.as_flattened(), rest, sink)
             }
         }
     }
@@ -209,13 +270,14 @@ impl<'a, H: Host> Join<'a, H> {
     /// Like [`Self::scan`], but stops at the best row that matches.
     fn scan_to_extremum(
         &mut self,
-        stage: &Stage,
+        scan: &Scan,
         lookup: &Lookup,
         extremum: &Extremum,
         cells: &[Cell],
+        rest: &[Op],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Exhausted> {
-        let Lookup { stride, key_len, .. } = *lookup;
+        let (stride, key_len) = (lookup.stride(), lookup.key().len());
         let symbols = self.host.symbols();
         let value = |row: &[Cell]| symbols.as_number(row[key_len]);
         // Only small numbers sort by value. Wide ones come before them, in no useful order.
@@ -242,7 +304,7 @@ impl<'a, H: Host> Join<'a, H> {
         }
         let mut rows = cells.chunks_exact(stride);
         while let Some(row) = if extremum.ascending { rows.next() } else { rows.next_back() } {
-            if self.scan(stage, lookup, row, sink)? {
+            if self.scan(scan, lookup, row, rest, sink)? {
                 return Ok(true);
             }
         }
@@ -251,13 +313,13 @@ impl<'a, H: Host> Join<'a, H> {
 
     #[inline(always)]
     fn accept(&mut self, lookup: &Lookup, row: &[Cell]) -> bool {
-        if !self.agrees(&lookup.checks, row) {
+        if !self.agrees(lookup.checks(), row) {
             return false;
         }
-        for slot in &lookup.binds {
+        for slot in lookup.binds() {
             self.registers[slot.register()] = row[slot.position()];
         }
-        self.agrees(&lookup.repeats, row)
+        self.agrees(lookup.repeats(), row)
     }
 
     #[inline(always)]
@@ -272,7 +334,7 @@ impl<'a, H: Host> Join<'a, H> {
 
     fn computed_pattern(&self, lookup: &Lookup) -> [Option<Cell>; 2] {
         let mut pattern = [None; 2];
-        for slot in &lookup.checks {
+        for slot in lookup.checks() {
             pattern[slot.position()] = Some(self.registers[slot.register()]);
         }
         pattern
@@ -280,53 +342,54 @@ impl<'a, H: Host> Join<'a, H> {
 
     fn computed_pairs(&self, lookup: &Lookup) -> Result<Vec<[Cell; 2]>, Exhausted> {
         let pattern = self.computed_pattern(lookup);
-        self.host.pairs(lookup.relation, pattern, self.max_rows).ok_or(Exhausted::Rows)
+        self.host.pairs(lookup.relation(), pattern, self.max_rows).ok_or(Exhausted::Rows)
     }
 
     #[inline(always)]
-    fn step(&mut self, step: &Step) -> Result<bool, Exhausted> {
+    pub(super) fn step(&mut self, step: &Step) -> Result<bool, Exhausted> {
         let (value, target) = match *step {
-            Step::Test { ref lookups, expected } => return Ok(self.exists(lookups)? == expected),
+            Step::Test { ref access, expected } => return Ok(self.exists(access)? == expected),
             Step::Compare(left, comparison, right) => {
                 let Self { registers, builtins, host, .. } = self;
                 return Ok(builtins.compare(registers[left], comparison, registers[right], *host));
             }
-            Step::Copy { from, to } => (Some(self.registers[from]), Target::Bind(to)),
+            Step::Copy { from, to } => (Some(self.registers[from]), Target::Bind(to as u32)),
             Step::Call { functor, ref arguments, result } => {
                 (self.call(functor, arguments)?, result)
             }
-            Step::Aggregate { fold, ref stage, ref group, result } => {
-                let number = self.fold(fold, stage, group)?;
+            Step::Aggregate { fold, ref plan, ref group, result } => {
+                let number = self.fold(fold, plan, group)?;
                 (number.map(|number| self.host.symbols_mut().number(number)), result)
             }
         };
         let Some(value) = value else { return Ok(false) };
         match target {
-            Target::Bind(register) => self.registers[register] = value,
-            Target::Check(register) => return Ok(self.registers[register] == value),
+            Target::Bind(register) => self.registers[register as usize] = value,
+            Target::Check(register) => return Ok(self.registers[register as usize] == value),
             Target::Discard => {}
         }
         Ok(true)
     }
 
     #[inline(always)]
-    fn exists(&self, lookups: &[Lookup]) -> Result<bool, Exhausted> {
-        match self.probe().plain(lookups) {
-            Some(cells) => Ok(self.any_agrees(&lookups[0], cells)),
-            None => self.choose_and_test(lookups),
+    pub(super) fn exists(&self, access: &Access) -> Result<bool, Exhausted> {
+        match self.probe().plain(&access.lookup, WIDE) {
+            Some(cells) => Ok(self.any_agrees(&access.lookup, cells)),
+            None => self.choose_and_test(access),
         }
     }
 
     #[inline(never)]
-    fn choose_and_test(&self, lookups: &[Lookup]) -> Result<bool, Exhausted> {
-        let (lookup, candidates) = self.probe().narrowest(lookups);
+    fn choose_and_test(&self, access: &Access) -> Result<bool, Exhausted> {
+        let (way, candidates) = self.probe().narrowest(&access.choice.ways);
+        let lookup = &way.lookup;
         Ok(match &candidates {
             Candidates::Complete(cells) => self.any_agrees(lookup, cells),
             Candidates::Growing(slices) => {
                 slices.iter().any(|cells| self.any_agrees(lookup, cells))
             }
             Candidates::Computed => match self.computed_pattern(lookup) {
-                [Some(first), Some(second)] => self.host.holds(lookup.relation, [first, second]),
+                [Some(first), Some(second)] => self.host.holds(lookup.relation(), [first, second]),
                 _ => !self.computed_pairs(lookup)?.is_empty(),
             },
         })
@@ -334,8 +397,8 @@ impl<'a, H: Host> Join<'a, H> {
 
     #[inline(always)]
     fn any_agrees(&self, lookup: &Lookup, mut cells: &[Cell]) -> bool {
-        while let Some((row, rest)) = cells.split_at_checked(lookup.stride) {
-            if self.agrees(&lookup.checks, row) {
+        while let Some((row, rest)) = cells.split_at_checked(lookup.stride()) {
+            if self.agrees(lookup.checks(), row) {
                 return true;
             }
             cells = rest;
@@ -347,10 +410,10 @@ impl<'a, H: Host> Join<'a, H> {
     fn call(
         &mut self,
         functor: Functor,
-        arguments: &[Register],
+        arguments: &RegisterList,
     ) -> Result<Option<Cell>, Exhausted> {
         self.arguments.clear();
-        self.arguments.extend(arguments.iter().map(|&register| self.registers[register]));
+        self.arguments.extend(arguments.iter().map(|register| self.registers[register]));
         match functor {
             Functor::Builtin(builtin) => self.builtins.call(builtin, self.arguments, self.host),
             Functor::Declared(functor) => Ok(self.host.call(functor, self.arguments)),
@@ -361,19 +424,17 @@ impl<'a, H: Host> Join<'a, H> {
     fn fold(
         &mut self,
         fold: Fold,
-        stage: &Stage,
-        group: &[Register],
+        plan: &[Op],
+        group: &RegisterList,
     ) -> Result<Option<i64>, Exhausted> {
-        let key = (
-            ptr::from_ref(stage).addr(),
-            group.iter().map(|&register| self.registers[register]).collect(),
-        );
+        let key =
+            (plan.as_ptr().addr(), group.iter().map(|register| self.registers[register]).collect());
         if let Some(&known) = self.memos.folded.get(&key) {
             return Ok(known);
         }
         let before = self.visits;
         let mut sink = Sink::Fold(fold, matches!(fold, Fold::Count | Fold::Sum).then_some(0));
-        self.run(stage, &mut sink)?;
+        self.run(plan, &mut sink)?;
         let Sink::Fold(_, total) = sink else { return Ok(None) };
         if self.visits - before > 2 * WIDE {
             self.memos.folded.insert(key, total);
@@ -382,15 +443,22 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(always)]
-    fn emit(&mut self, yields: &[Register], sink: &mut Sink<'_>) -> Result<(), Exhausted> {
+    pub(super) fn emit(
+        &mut self,
+        yields: &RegisterList,
+        sink: &mut Sink<'_>,
+    ) -> Result<(), Exhausted> {
         let registers = &self.registers;
         match sink {
             Sink::Rows { pending, derived } => {
                 **derived += 1;
-                pending.push(yields.iter().map(|&register| registers[register]))?;
+                pending.push(yields.iter().map(|register| registers[register]))?;
             }
             Sink::Fold(fold, total) => {
-                let value = self.host.symbols().as_number(registers[yields[0]]);
+                let value = yields
+                    .iter()
+                    .next()
+                    .and_then(|it| self.host.symbols().as_number(registers[it]));
                 *total = match (*total, value, fold) {
                     (Some(total), Some(value), Fold::Min) => Some(total.min(value)),
                     (Some(total), Some(value), Fold::Max) => Some(total.max(value)),

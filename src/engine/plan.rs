@@ -1,16 +1,18 @@
 //! Orders a query's goals.
 //!
-//! A [`Stage`] runs everything that cannot multiply rows, then offers the lookups that could
-//! come next, the likeliest first. The stage after a lookup is planned when it is first taken.
+//! A plan runs everything that cannot multiply rows, then offers the lookups that could come
+//! next, and goes on from the likeliest. What follows another is planned when that is first taken.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::query::{Goal, Pattern, Query, Register};
+use super::op::{
+    Access, Choice, Ends, Extremum, Lookup, Op, Plan, RegisterList, Scan, Slot, Step, Target, Way,
+};
+use super::query::{Goal, Pattern, Query, Register, Registers};
 use super::rows::stride;
-use super::stage::{Extremum, Lookup, Slot, Slots, Stage, Step, Target};
 use super::store::Order;
 use crate::lang::{Comparison, Fold};
 
@@ -18,8 +20,8 @@ use crate::lang::{Comparison, Fold};
 #[derive(Clone)]
 pub struct Progress {
     query: Arc<Query>,
-    bound: Vec<bool>,
-    done: Vec<bool>,
+    bound: SmallVec<[bool; 32]>,
+    done: SmallVec<[bool; 24]>,
 }
 
 /// How promising an atom's lookup is before any row has been seen, the best first.
@@ -32,44 +34,43 @@ enum Promise {
     ComputedWhole,
 }
 
-impl Stage {
-    /// The plan for a query, given some variables.
-    pub fn first(query: &Arc<Query>, given: impl IntoIterator<Item = Register>) -> Self {
-        Progress::new(query, given).stage()
-    }
-
-    /// The plan that starts by scanning rows of the atom at `goal`: its recent ones.
-    pub fn driven_by(query: &Arc<Query>, goal: usize, pattern: &Pattern) -> Self {
-        let progress = Progress::new(query, []);
-        let lookups = vec![progress.lookup(goal, pattern, Order::DECLARED)];
-        Self { lookups, settled: false, ..progress.into_stage(Vec::new()) }
-    }
-
+impl Choice {
+    /// What follows a way. `likeliest` is what follows the first.
     #[inline]
-    pub fn after<'a>(&self, lookup: &'a Lookup) -> &'a Stage {
-        lookup.next.get_or_init(|| {
-            let mut progress = Progress::clone(&self.progress);
-            progress.done[lookup.goal] = true;
-            lookup.binds.iter().for_each(|slot| progress.bound[slot.register()] = true);
-            Box::new(progress.stage())
-        })
-    }
-
-    /// Which variables a match binds. That does not depend on the lookups taken.
-    pub fn bound_by_a_match(&self) -> &[bool] {
-        let mut stage = self;
-        while let Some(lookup) = stage.lookups.first() {
-            stage = stage.after(lookup);
+    pub fn after<'a>(&'a self, way: &'a Way, likeliest: &'a [Op]) -> &'a [Op] {
+        if way.goal == self.ways[0].goal {
+            return likeliest;
         }
-        &stage.progress.bound
+        way.rest.get_or_init(|| {
+            let mut progress = self.progress.clone();
+            progress.take(way);
+            progress.plan()
+        })
     }
 }
 
 impl Progress {
-    fn new(query: &Arc<Query>, given: impl IntoIterator<Item = Register>) -> Self {
-        let mut bound = vec![false; query.variables];
+    /// The start of a query, given some variables.
+    pub fn new(query: &Arc<Query>, given: impl IntoIterator<Item = Register>) -> Self {
+        let mut bound = SmallVec::from_elem(false, query.variables);
         given.into_iter().for_each(|register| bound[register] = true);
-        Self { query: query.clone(), bound, done: vec![false; query.goals.len()] }
+        Self { query: query.clone(), bound, done: SmallVec::from_elem(false, query.goals.len()) }
+    }
+
+    /// Meets all the goals that can be met.
+    pub fn plan(&mut self) -> Plan {
+        self.plan_after(Vec::new())
+    }
+
+    /// The plan that starts by scanning rows of the atom at `goal`: its recent ones.
+    pub fn plan_driven_by(&mut self, goal: usize, pattern: &Pattern) -> Plan {
+        let scan = self.scan(vec![self.way(goal, pattern, Order::DECLARED)], false);
+        self.plan_after(vec![Op::Scan(scan)])
+    }
+
+    /// Which variables are bound. After a plan, that does not depend on the ways taken.
+    pub fn bound(&self) -> &[bool] {
+        &self.bound
     }
 
     fn knows(&self, register: Register) -> bool {
@@ -88,29 +89,52 @@ impl Progress {
     }
 
     #[cold]
-    fn stage(mut self) -> Stage {
-        let mut steps = Vec::new();
-        while let Some((goal, step)) = self.next_step() {
-            self.done[goal] = true;
-            if let Step::Copy { to, .. }
-            | Step::Call { result: Target::Bind(to), .. }
-            | Step::Aggregate { result: Target::Bind(to), .. } = step
-            {
-                self.bound[to] = true;
+    fn plan_after(&mut self, mut ops: Vec<Op>) -> Plan {
+        loop {
+            while let Some((goal, step)) = self.next_step() {
+                self.done[goal] = true;
+                step.output().into_iter().for_each(|register| self.bound[register] = true);
+                ops.push(Op::Step(step));
             }
-            steps.push(step);
+            let Some(scan) = self.next_scan() else { break };
+            ops.push(Op::Scan(scan));
         }
+        ops.push(Op::Yield(RegisterList::new(&self.query.yields)));
+        ops.into()
+    }
+
+    fn next_scan(&mut self) -> Option<Scan> {
         let mut atoms: Vec<_> = self.open_atoms().collect();
         atoms.sort_by_key(|(_, pattern)| self.promise(pattern));
-        let best = atoms.first().map(|(_, pattern)| self.promise(pattern));
-        let unconnected = best >= Some(Promise::Unconnected);
+        let unconnected = self.promise(atoms.first()?.1) >= Promise::Unconnected;
         atoms.retain(|(_, pattern)| unconnected || self.promise(pattern) < Promise::Unconnected);
         if unconnected && atoms.iter().any(|&(goal, _)| self.leads_to_all_atoms(goal)) {
             atoms.retain(|&(goal, _)| self.leads_to_all_atoms(goal));
         }
-        let lookups =
-            atoms.into_iter().flat_map(|(goal, pattern)| self.lookups(goal, pattern)).collect();
-        Stage { lookups, unconnected, ..self.into_stage(steps) }
+        let ways = atoms.into_iter().flat_map(|(goal, pattern)| self.ways(goal, pattern)).collect();
+        Some(self.scan(ways, unconnected))
+    }
+
+    /// Offers the ways, and takes the first.
+    fn scan(&mut self, ways: Vec<Way>, unconnected: bool) -> Scan {
+        let Query { ref yields, counts_matches, fits_a_batch, .. } = *self.query;
+        let settled = !counts_matches && yields.iter().all(|&value| self.knows(value));
+        let mut needs = Registers::of(yields.iter().copied());
+        self.open_goals().for_each(|(_, goal)| goal.for_each_register(|it| needs.add(it)));
+        let access = self.access(ways);
+        self.take(&access.choice.ways[0]);
+        Scan { access, needs, settled, unconnected, may_sweep: fits_a_batch && !settled }
+    }
+
+    fn access(&self, ways: Vec<Way>) -> Access {
+        let is_sole = matches!(ways[..], [Way { extremum: None, .. }]);
+        let lookup = Lookup { is_sole, ..ways[0].lookup.clone() };
+        Access { lookup, choice: Box::new(Choice { ways, progress: self.clone() }) }
+    }
+
+    fn take(&mut self, way: &Way) {
+        self.done[way.goal] = true;
+        way.lookup.binds().iter().for_each(|slot| self.bound[slot.register()] = true);
     }
 
     /// Whether a join that starts at this atom needs no cross product. One that is tied to the
@@ -139,20 +163,6 @@ impl Progress {
         }
     }
 
-    /// A stage that ends the query.
-    fn into_stage(self, steps: Vec<Step>) -> Stage {
-        let yields = SmallVec::from_slice(&self.query.yields);
-        let settled = !self.query.counts_matches && yields.iter().all(|&value| self.knows(value));
-        Stage {
-            steps,
-            lookups: Vec::new(),
-            yields,
-            settled,
-            unconnected: false,
-            progress: Box::new(self),
-        }
-    }
-
     /// Tests come before functors and aggregates, which cost more.
     fn next_step(&self) -> Option<(usize, Step)> {
         let test =
@@ -178,7 +188,8 @@ impl Progress {
                     Some(register) => self.knows(register),
                     None => !wildcards_count,
                 };
-                let test = || Step::Test { lookups: self.lookups(index, pattern), expected };
+                let test =
+                    || Step::Test { access: self.access(self.ways(index, pattern)), expected };
                 pattern.columns.iter().all(decided).then(test)
             }
             Goal::Call { .. } | Goal::Aggregate { .. } => None,
@@ -194,25 +205,26 @@ impl Progress {
         }
         let result = match result {
             None => Target::Discard,
-            Some(register) if self.knows(register) => Target::Check(register),
-            Some(register) => Target::Bind(register),
+            Some(register) if self.knows(register) => Target::Check(register as u32),
+            Some(register) => Target::Bind(register as u32),
         };
         let waits_for = |(atom, pattern): (usize, &Pattern)| {
             atom < index && self.promise(pattern) < Promise::Unconnected
         };
-        let is_key = matches!(result, Target::Bind(register) if self.feeds_an_atom(register));
+        let is_key = matches!(result, Target::Bind(register) if self.feeds_an_atom(register as _));
         if !is_key && self.open_atoms().any(waits_for) {
             return None;
         }
         match goal {
             Goal::Call { functor, arguments, .. } => Some(Step::Call {
                 functor: *functor,
-                arguments: SmallVec::from_slice(arguments),
+                arguments: RegisterList::new(arguments),
                 result,
             }),
             Goal::Aggregate { query, group, .. } => {
-                let stage = Box::new(Stage::first(query, group.iter().copied()));
-                Some(Step::Aggregate { fold: query.fold?, stage, group: group.clone(), result })
+                let plan = Self::new(query, group.iter().copied()).plan();
+                let group = RegisterList::new(group);
+                Some(Step::Aggregate { fold: query.fold?, plan, group, result })
             }
             _ => None,
         }
@@ -262,53 +274,53 @@ impl Progress {
         }
     }
 
-    /// The lookups for an atom. First comes one that needs no index, or else the index by one
+    /// The ways to an atom. First comes one that needs no index, or else the index by one
     /// column, which many rules share. The exact one is built only if that proves too wide.
-    fn lookups(&self, goal: usize, pattern: &Pattern) -> Vec<Lookup> {
+    fn ways(&self, goal: usize, pattern: &Pattern) -> Vec<Way> {
         let known = self.known_columns(pattern);
         let exact = self
-            .extremum_lookup(goal, pattern, known)
-            .unwrap_or_else(|| self.lookup(goal, pattern, Order::new(known, None)));
+            .way_to_extremum(goal, pattern, known)
+            .unwrap_or_else(|| self.way(goal, pattern, Order::new(known, None)));
         let common = match self.first_bound_column(pattern) {
             Some(column) if known & 1 == 0 && !pattern.computed => Order::new(1 << column, None),
             _ => Order::DECLARED,
         };
-        if exact.order == common {
+        if exact.lookup.order == common {
             return vec![exact];
         }
         let exact = Some(exact).filter(|_| !pattern.computed);
-        [self.lookup(goal, pattern, common)].into_iter().chain(exact).collect()
+        [self.way(goal, pattern, common)].into_iter().chain(exact).collect()
     }
 
-    fn lookup(&self, goal: usize, pattern: &Pattern, order: Order) -> Lookup {
+    fn way(&self, goal: usize, pattern: &Pattern, order: Order) -> Way {
         let arity = pattern.columns.len();
-        let (mut checks, mut binds, mut repeats) = (Slots::new(), Slots::new(), Vec::new());
-        for (position, column) in (0..).zip(order.columns(arity)) {
+        let [mut checks, mut binds, mut repeats]: [SmallVec<[Slot; 4]>; 3] = Default::default();
+        for (position, column) in order.columns(arity).into_iter().enumerate() {
             let Some(register) = pattern.columns[column] else { continue };
-            let slot = Slot { position, register: register as u32 };
+            let slot = Slot::new(position, register);
             if self.knows(register) {
                 checks.push(slot);
-            } else if binds.iter().any(|bound| bound.register == slot.register) {
+            } else if binds.iter().any(|bound| bound.register() == register) {
                 repeats.push(slot);
             } else {
                 binds.push(slot);
             }
         }
-        Lookup {
-            relation: pattern.relation,
+        let key = (0..).zip(&checks).take_while(|(at, slot)| slot.position() == *at).count();
+        let [key, checks_end, binds_end] =
+            [key, checks.len(), checks.len() + binds.len()].map(|end| end as u8);
+        let lookup = Lookup {
+            slots: checks.into_iter().chain(binds).chain(repeats).collect(),
+            relation: pattern.relation as u32,
             order,
-            stride: stride(arity),
-            key_len: (0..).zip(&checks).take_while(|(at, slot)| slot.position == *at).count(),
-            checks,
-            binds,
-            repeats: repeats.into(),
-            extremum: None,
-            goal,
-            next: OnceCell::new(),
-        }
+            stride: stride(arity) as u8,
+            ends: Ends { key, checks: checks_end, binds: binds_end },
+            is_sole: false,
+        };
+        Way { goal, lookup, extremum: None, rest: OnceCell::new() }
     }
 
-    fn extremum_lookup(&self, goal: usize, pattern: &Pattern, known: u32) -> Option<Lookup> {
+    fn way_to_extremum(&self, goal: usize, pattern: &Pattern, known: u32) -> Option<Way> {
         let ascending = match self.query.fold? {
             Fold::Min => true,
             Fold::Max => false,
@@ -327,8 +339,7 @@ impl Progress {
             let (limit, limited) = if ascending { (low, high) } else { (high, low) };
             (limited == value && self.knows(limit)).then_some(limit)
         });
-        let lookup = self.lookup(goal, pattern, Order::new(known, Some(column)));
-        (!pattern.computed)
-            .then_some(Lookup { extremum: Some(Box::new(Extremum { ascending, from })), ..lookup })
+        let way = self.way(goal, pattern, Order::new(known, Some(column)));
+        (!pattern.computed).then_some(Way { extremum: Some(Extremum { ascending, from }), ..way })
     }
 }

@@ -1,7 +1,7 @@
-//! Finds the rows that a lookup may match, and chooses among a stage's lookups by their number.
+//! Finds the rows that a lookup may match, and chooses among the ways to go on by their number.
 
 use super::growing::Slices;
-use super::stage::{Lookup, Stage};
+use super::op::{Choice, Lookup, Op, Way};
 use super::store::{Rows, Store};
 use crate::facts::Cell;
 
@@ -28,34 +28,32 @@ pub struct Probe<'a, 'r> {
 }
 
 impl<'a> Probe<'a, '_> {
-    /// The usual case, kept small: the first lookup reads a complete relation, and will do.
+    /// The usual case, kept small: the lookup reads a complete relation, and finds at most
+    /// `few` rows or has no rival.
     #[inline(always)]
-    pub fn plain(self, lookups: &[Lookup]) -> Option<&'a [Cell]> {
-        let first = &lookups[0];
-        let Rows::Complete(sorted) = self.stores[first.relation].ordered(first.order) else {
+    pub fn plain(self, lookup: &Lookup, few: usize) -> Option<&'a [Cell]> {
+        let Rows::Complete(sorted) = self.stores[lookup.relation()].ordered(lookup.order) else {
             return None;
         };
-        let cells = sorted.candidates(self.key(first));
-        let is_sole = || lookups.len() == 1 && first.extremum.is_none();
-        (cells.len() <= WIDE * first.stride || is_sole()).then_some(cells)
+        let cells = sorted.candidates(self.key(lookup));
+        (cells.len() <= few * lookup.stride() || lookup.is_sole).then_some(cells)
     }
 
-    /// The first lookup if it is narrow, and otherwise the narrowest that is at hand.
-    pub fn narrowest(self, lookups: &[Lookup]) -> (&Lookup, Candidates<'a>) {
-        let first = &lookups[0];
-        let mut best =
-            (first, self.candidates(first, self.stores[first.relation].ordered(first.order)));
-        if lookups.len() == 1 || best.1.cells() <= WIDE * first.stride {
+    /// The first way if it is narrow, and otherwise the narrowest that is at hand.
+    pub fn narrowest(self, ways: &[Way]) -> (&Way, Candidates<'a>) {
+        let first = &ways[0];
+        let mut best = (first, self.first_candidates(&first.lookup));
+        if ways.len() == 1 || best.1.cells() <= WIDE * first.lookup.stride() {
             return best;
         }
         let mut fewest = visits(first, &best.1);
-        for lookup in &lookups[1..] {
-            let store = &self.stores[lookup.relation];
+        for way @ Way { lookup, .. } in &ways[1..] {
+            let store = &self.stores[lookup.relation()];
             let Some(rows) = store.ordered_if_worthwhile(lookup.order, fewest) else { continue };
             let candidates = self.candidates(lookup, rows);
-            if visits(lookup, &candidates) < fewest {
-                fewest = visits(lookup, &candidates);
-                best = (lookup, candidates);
+            if visits(way, &candidates) < fewest {
+                fewest = visits(way, &candidates);
+                best = (way, candidates);
             }
             if fewest <= WIDE {
                 break;
@@ -65,44 +63,55 @@ impl<'a> Probe<'a, '_> {
     }
 
     /// The atom to start from: the smallest, counting an index that its next lookup lacks.
-    pub fn cheapest_start(self, stage: &Stage) -> (&Lookup, Candidates<'a>) {
-        let mut best = (&stage.lookups[0], Candidates::Computed);
+    pub fn cheapest_start<'p>(self, choice: &'p Choice, rest: &[Op]) -> (&'p Way, Candidates<'a>) {
+        let mut best = (&choice.ways[0], Candidates::Computed);
         let mut lowest = usize::MAX;
-        for lookup in &stage.lookups {
-            let store = &self.stores[lookup.relation];
-            let handicap = if lookup.goal == stage.lookups[0].goal { 1 } else { HANDICAP };
-            let is_whole = lookup.key_len == 0 && lookup.extremum.is_none();
+        for way @ Way { lookup, .. } in &choice.ways {
+            let store = &self.stores[lookup.relation()];
+            let handicap = if way.goal == choice.ways[0].goal { 1 } else { HANDICAP };
+            let is_whole = lookup.key().is_empty() && way.extremum.is_none();
             if is_whole && store.len().saturating_mul(handicap) >= lowest {
                 continue;
             }
             let detour = lowest.min(store.len());
             let Some(rows) = store.ordered_if_worthwhile(lookup.order, detour) else { continue };
             let candidates = self.candidates(lookup, rows);
-            let mut cost = visits(lookup, &candidates).saturating_mul(handicap);
-            if cost < lowest
-                && let Some(next) = stage.after(lookup).lookups.first()
-            {
-                cost += self.stores[next.relation].rows_to_sort(next.order) / 4;
+            let mut cost = visits(way, &candidates).saturating_mul(handicap);
+            if cost < lowest {
+                cost += self.rows_to_sort(choice.after(way, rest)) / 4;
             }
             if cost < lowest {
-                (lowest, best) = (cost, (lookup, candidates));
+                (lowest, best) = (cost, (way, candidates));
             }
         }
         best
     }
 
+    /// How many rows must be sorted for the first scan of a plan.
+    pub fn rows_to_sort(self, plan: &[Op]) -> usize {
+        let lookup = plan.iter().find_map(|op| match op {
+            Op::Scan(scan) => Some(&scan.access.lookup),
+            _ => None,
+        });
+        lookup.map_or(0, |lookup| self.stores[lookup.relation()].rows_to_sort(lookup.order))
+    }
+
     #[inline(always)]
     fn key(self, lookup: &Lookup) -> impl Iterator<Item = Cell> {
-        lookup.checks[..lookup.key_len].iter().map(|slot| self.registers[slot.register()])
+        lookup.key().iter().map(|slot| self.registers[slot.register()])
+    }
+
+    fn first_candidates(self, lookup: &Lookup) -> Candidates<'a> {
+        self.candidates(lookup, self.stores[lookup.relation()].ordered(lookup.order))
     }
 
     #[inline]
     fn candidates(self, lookup: &Lookup, rows: &'a Rows) -> Candidates<'a> {
         match rows {
             Rows::Complete(sorted) => Candidates::Complete(sorted.candidates(self.key(lookup))),
-            Rows::Growing(rows) => Candidates::Growing(
-                rows.candidates(&lookup.checks[..lookup.key_len], self.registers),
-            ),
+            Rows::Growing(rows) => {
+                Candidates::Growing(rows.candidates(lookup.key(), self.registers))
+            }
             Rows::Computed => Candidates::Computed,
         }
     }
@@ -119,7 +128,7 @@ impl Candidates<'_> {
 }
 
 /// The rows that a lookup is expected to visit.
-fn visits(lookup: &Lookup, candidates: &Candidates<'_>) -> usize {
-    let rows = candidates.cells() / lookup.stride;
-    if lookup.extremum.is_some() { rows.min(WIDE + 1) } else { rows }
+fn visits(way: &Way, candidates: &Candidates<'_>) -> usize {
+    let rows = candidates.cells() / way.lookup.stride();
+    if way.extremum.is_some() { rows.min(WIDE + 1) } else { rows }
 }

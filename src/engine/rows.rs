@@ -71,6 +71,19 @@ impl Pending {
         if end >= self.tidy_at { self.tidy() } else { Ok(()) }
     }
 
+    /// Adds rows that `fill` writes, given their cells and their stride.
+    #[inline]
+    pub fn push_rows(
+        &mut self,
+        rows: usize,
+        fill: impl FnOnce(&mut [Cell], usize),
+    ) -> Result<(), Exhausted> {
+        let start = self.cells.len();
+        self.cells.resize(start + rows * self.stride, Cell::default());
+        fill(&mut self.cells[start..], self.stride);
+        if self.cells.len() >= self.tidy_at { self.tidy() } else { Ok(()) }
+    }
+
     #[cold]
     fn tidy(&mut self) -> Result<(), Exhausted> {
         sort_distinct(&mut self.cells, self.stride);

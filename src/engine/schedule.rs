@@ -1,18 +1,24 @@
 //! The work that the wanted relations need, in order. It serves every module.
 
+use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::op::{Op, Plan};
+use super::plan::Progress;
 use super::query::{Goal, Lowering, Pattern, Query};
-use super::stage::Stage;
 use super::store::Order;
 use crate::lang::{Condition, Literal, Program, RelationId, Term};
 
+/// What every module reads of it lies in a few arrays, in the order of reading, for the cache's sake.
 pub struct Schedule {
     pub(super) program: Arc<Program>,
     pub(super) strata: Vec<Stratum>,
-    /// Of every relation, side by side for the cache's sake.
+    pub(super) tasks: Vec<Task>,
+    pub(super) members: Vec<Member>,
+    pub(super) last_reads: Vec<LastRead>,
     pub(super) arities: Vec<usize>,
     pub(super) computed: Vec<RelationId>,
     /// The registers: this many variables, then the constants.
@@ -20,27 +26,73 @@ pub struct Schedule {
     pub(super) constants: Vec<Term>,
 }
 
+/// Its parts of the schedule's arrays.
 pub(super) struct Stratum {
-    pub relations: SmallVec<[RelationId; 2]>,
+    pub members: Range<usize>,
     /// The rules that read none of the stratum's relations, and so run once.
-    pub once: Vec<Task>,
-    /// For each relation, the rules to run on its recent rows. Empty without recursion.
-    pub on_recent: Vec<Vec<Task>>,
-    /// The relations that no later stratum reads, and whether each is wanted.
-    pub last_reads: SmallVec<[(RelationId, bool); 2]>,
+    pub once: Range<usize>,
+    pub last_reads: Range<usize>,
+    pub is_recursive: bool,
+}
+
+/// A relation of a stratum.
+pub(super) struct Member {
+    pub relation: RelationId,
+    /// The tasks to run on its recent rows.
+    pub on_recent: Range<usize>,
+}
+
+/// A relation that no later stratum reads.
+pub(super) struct LastRead {
+    pub relation: RelationId,
+    pub is_wanted: bool,
 }
 
 /// A rule with one plan.
 pub(super) struct Task {
-    pub rule: usize,
-    /// An index into the stratum's relations.
-    pub head: usize,
+    /// An index into the stratum's members.
+    pub head: u32,
+    pub rule: u32,
     /// The rule derives nothing while one of these is empty.
-    pub premises: SmallVec<[RelationId; 4]>,
+    pub premises: SmallVec<[u32; 4]>,
+    /// Made when the rule first runs.
+    plan: OnceCell<Plan>,
     /// Finished relations that must hold the first cell of a recent row, each in the order that
-    /// leads with that column. A small one says which of many recent rows are worth reading.
-    pub sieves: SmallVec<[(RelationId, Order); 1]>,
-    pub stage: Stage,
+    /// leads with that column.
+    pub sieves: Box<[(RelationId, Order)]>,
+    source: Box<Source>,
+}
+
+/// What a task's plan is made from.
+struct Source {
+    query: Arc<Query>,
+    /// The goal whose recent rows it starts from.
+    driver: Option<usize>,
+}
+
+impl Task {
+    fn new(rule: usize, head: usize, query: &Arc<Query>, driver: Option<usize>) -> Self {
+        Self {
+            head: head as u32,
+            rule: rule as u32,
+            premises: atoms(query).map(|(_, pattern)| pattern.relation as u32).collect(),
+            plan: OnceCell::new(),
+            sieves: Box::default(),
+            source: Box::new(Source { query: query.clone(), driver }),
+        }
+    }
+
+    #[inline]
+    pub fn plan(&self) -> &[Op] {
+        self.plan.get_or_init(|| {
+            let Source { query, driver } = &*self.source;
+            let mut progress = Progress::new(query, []);
+            match atoms(query).find(|&(goal, _)| Some(goal) == *driver) {
+                Some((goal, pattern)) => progress.plan_driven_by(goal, pattern),
+                None => progress.plan(),
+            }
+        })
+    }
 }
 
 impl Schedule {
@@ -55,32 +107,52 @@ impl Schedule {
 
         // Walking backwards meets each relation first where it is last read.
         let mut read_later = vec![false; program.relations.len()];
-        let mut strata = Vec::new();
+        let mut needed = Vec::new();
         for relations in program.strata.iter().rev() {
-            if !relations.iter().any(|relation| read_later[*relation] || wanted.contains(relation))
-            {
-                continue;
+            if relations.iter().any(|relation| read_later[*relation] || wanted.contains(relation)) {
+                let mut touched = relations.clone();
+                for &rule in relations.iter().flat_map(|&relation| &rules_of[relation]) {
+                    collect_relations(&program.rules[rule].body, &mut touched);
+                }
+                touched.retain(|&relation| !std::mem::replace(&mut read_later[relation], true));
+                needed.push((relations, touched));
             }
-            let mut stratum = Stratum::new(relations);
-            let mut touched = relations.clone();
+        }
+
+        let mut schedule = Self {
+            program: program.clone(),
+            strata: Vec::new(),
+            tasks: Vec::new(),
+            members: Vec::new(),
+            last_reads: Vec::new(),
+            arities: program.relations.iter().map(|relation| relation.columns.len()).collect(),
+            computed: computed.clone(),
+            variables,
+            constants: Vec::new(),
+        };
+        for (relations, last_reads) in needed.into_iter().rev() {
+            let mut tasks = Tasks::new(relations);
             for (head, &relation) in relations.iter().enumerate() {
                 for &index in &rules_of[relation] {
                     let rule = &program.rules[index];
-                    collect_relations(&rule.body, &mut touched);
-                    stratum.add(index, head, &lowering.query(&rule.body, &rule.head.terms).into());
+                    tasks.add(index, head, &lowering.query(&rule.body, &rule.head.terms).into());
                 }
             }
-            for relation in touched {
-                if !std::mem::replace(&mut read_later[relation], true) {
-                    stratum.last_reads.push((relation, wanted.contains(&relation)));
-                }
-            }
-            strata.push(stratum);
+            let last_read = |relation| LastRead { relation, is_wanted: wanted.contains(&relation) };
+            schedule.add_stratum(tasks, last_reads.into_iter().map(last_read));
         }
-        strata.reverse();
-        let constants = lowering.into_constants();
-        let arities = program.relations.iter().map(|relation| relation.columns.len()).collect();
-        Self { program, strata, arities, computed, variables, constants }
+        Self { constants: lowering.into_constants(), ..schedule }
+    }
+
+    fn add_stratum(&mut self, tasks: Tasks<'_>, last_reads: impl Iterator<Item = LastRead>) {
+        let once = append(&mut self.tasks, tasks.once);
+        let members = tasks.relations.iter().zip(tasks.on_recent).map(|(&relation, tasks)| {
+            Member { relation, on_recent: append(&mut self.tasks, tasks) }
+        });
+        let members = append(&mut self.members, members);
+        let last_reads = append(&mut self.last_reads, last_reads);
+        let is_recursive = once.end < self.tasks.len();
+        self.strata.push(Stratum { members, once, last_reads, is_recursive });
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -89,29 +161,26 @@ impl Schedule {
 
     /// The wanted relations and all that they depend on.
     pub fn relations(&self) -> impl Iterator<Item = RelationId> {
-        self.strata.iter().flat_map(|stratum| stratum.relations.iter().copied())
+        self.members.iter().map(|member| member.relation)
     }
 }
 
-impl Stratum {
-    fn new(relations: &[RelationId]) -> Self {
-        let relations = SmallVec::from_slice(relations);
-        Self { relations, once: Vec::new(), on_recent: Vec::new(), last_reads: SmallVec::new() }
+/// A stratum's tasks, as they are gathered.
+struct Tasks<'a> {
+    relations: &'a [RelationId],
+    once: Vec<Task>,
+    /// For each relation.
+    on_recent: Vec<Vec<Task>>,
+}
+
+impl<'a> Tasks<'a> {
+    fn new(relations: &'a [RelationId]) -> Self {
+        Self { relations, once: Vec::new(), on_recent: relations.iter().map(|_| vec![]).collect() }
     }
 
     fn add(&mut self, rule: usize, head: usize, query: &Arc<Query>) {
-        let atoms = || {
-            query.goals.iter().enumerate().filter_map(|(index, goal)| match goal {
-                Goal::Holds(pattern) => Some((index, pattern)),
-                _ => None,
-            })
-        };
-        let task = |stage: Stage, sieves| {
-            let premises = atoms().map(|(_, pattern)| pattern.relation).collect();
-            Task { rule, head, premises, sieves, stage }
-        };
         let mut recursive = false;
-        for (goal, pattern) in atoms() {
+        for (goal, pattern) in atoms(query) {
             if let Some(member) = self.relations.iter().position(|&own| own == pattern.relation) {
                 let sieve = |(_, other): (usize, &Pattern)| {
                     let first = (*pattern.columns.first()?)?;
@@ -119,19 +188,30 @@ impl Stratum {
                     let is_finished = !other.computed && !self.relations.contains(&other.relation);
                     is_finished.then(|| (other.relation, Order::new(1 << column, None)))
                 };
-                let task = task(
-                    Stage::driven_by(query, goal, pattern),
-                    atoms().filter_map(sieve).collect(),
-                );
-                self.on_recent.resize_with(self.relations.len(), Vec::new);
-                self.on_recent[member].push(task);
+                let sieves = atoms(query).filter_map(sieve).collect();
+                self.on_recent[member]
+                    .push(Task { sieves, ..Task::new(rule, head, query, Some(goal)) });
                 recursive = true;
             }
         }
         if !recursive {
-            self.once.push(task(Stage::first(query, []), SmallVec::new()));
+            self.once.push(Task::new(rule, head, query, None));
         }
     }
+}
+
+fn atoms(query: &Query) -> impl Iterator<Item = (usize, &Pattern)> {
+    query.goals.iter().enumerate().filter_map(|(index, goal)| match goal {
+        Goal::Holds(pattern) => Some((index, pattern)),
+        _ => None,
+    })
+}
+
+/// Says where the items went.
+fn append<T>(all: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Range<usize> {
+    let start = all.len();
+    all.extend(items);
+    start..all.len()
 }
 
 fn collect_relations(body: &[Literal], relations: &mut Vec<RelationId>) {

@@ -105,10 +105,6 @@ impl Buckets {
         cell.bits().wrapping_sub(self.lowest) as usize >> self.shift
     }
 
-    pub fn hold_one_cell_each(&self) -> bool {
-        self.shift == 0
-    }
-
     /// Where each bucket starts if each of `cells` takes `size` places, and where the last ends.
     pub fn starts(&self, cells: impl Iterator<Item = Cell>, size: usize) -> Vec<u32> {
         let mut starts = vec![0; self.count + 1];

@@ -13,6 +13,7 @@ use crate::facts::Cell;
 
 /// An order of columns: the `keys` (a bit each), then column `next`, then the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(Rust, packed)]
 pub struct Order {
     keys: u32,
     next: u8,
@@ -70,7 +71,8 @@ impl Store {
     /// `cells` holds distinct rows in order.
     pub fn complete(arity: usize, cells: Vec<Cell>) -> Self {
         let stride = stride(arity);
-        Self::new(arity, cells.len() / stride, Rows::Complete(Sorted::new(cells, stride)))
+        let len = cells.len() / stride;
+        Self::new(arity, len, Rows::Complete(Sorted::new(cells, stride, len)))
     }
 
     pub fn computed() -> Self {
@@ -164,7 +166,8 @@ impl Store {
         let stride = stride(self.arity);
         match &self.rows {
             Rows::Complete(sorted) => {
-                Rows::Complete(Sorted::new(reorder(sorted.cells(), self.arity, order), stride))
+                let cells = reorder(sorted.cells(), self.arity, order);
+                Rows::Complete(Sorted::new(cells, stride, self.len))
             }
             Rows::Growing(rows) => {
                 let cells: Vec<Cell> = rows
