@@ -25,7 +25,10 @@ impl Int {
     pub const ONE: Self = Small(1);
 
     pub fn parse(text: &str) -> Option<Self> {
-        text.parse().map(Small).ok().or_else(|| text.parse::<BigInt>().ok().map(Self::from))
+        text.parse::<i64>()
+            .map(Self::from)
+            .ok()
+            .or_else(|| text.parse::<BigInt>().ok().map(Self::from))
     }
 
     pub fn power_of_two(exponent: u32) -> Self {
@@ -216,7 +219,7 @@ impl PartialOrd for Int {
 impl fmt::Display for Int {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Small(small) => small.fmt(formatter),
+            Small(small) => formatter.write_str(itoa::Buffer::new().format(*small)),
             Big(big) => big.fmt(formatter),
         }
     }

@@ -1,7 +1,7 @@
 //! Casts, quotients, minima and maxima: the operations that are not polynomial.
 
 use super::polynomial::Draft;
-use super::{Algebra, Atom, AtomId, Expr, Extremum, Int, Sign};
+use super::{Algebra, Atom, AtomId, Expr, Extremum, Int, Sign, Terms};
 
 impl Algebra {
     pub(super) fn resize(&mut self, expr: Expr, sign: Sign, width: u32) -> Option<Expr> {
@@ -26,7 +26,7 @@ impl Algebra {
             return Some(expr);
         }
         let mut draft = Draft::new();
-        for term in self.terms(expr).clone() {
+        for term in Terms::from_slice(self.terms(expr)) {
             let coefficient = self.ints[term.coefficient].clone();
             self.rewrite_term(&mut draft, term.monomial, coefficient, width, |algebra, atom| {
                 Some(match algebra.atoms[atom] {

@@ -72,11 +72,10 @@ impl Algebra {
 
     pub(super) fn monomial(&mut self, mut atoms: Monomial) -> MonomialId {
         atoms.sort_unstable();
-        let monomial = self.monomials.intern(atoms);
-        if monomial.0 as usize == self.monomial_summaries.len() {
-            self.monomial_summaries.push(self.summarize_product(&self.monomials[monomial]));
-        }
-        monomial
+        self.monomials.find(&atoms).unwrap_or_else(|| {
+            self.monomial_summaries.push(self.summarize_product(&atoms));
+            self.monomials.add(atoms)
+        })
     }
 
     /// Adds `factor * expr` to a draft.
@@ -99,13 +98,14 @@ impl Algebra {
     }
 
     fn intern(&mut self, polynomial: Polynomial) -> Option<Expr> {
-        let terms = polynomial.terms.iter();
-        let summary = Summary::above(terms.map(|term| self.monomial_summary(term.monomial)));
-        let expr = summary.is_allowed().then(|| self.polynomials.intern(polynomial))?;
-        if expr.0 as usize == self.summaries.len() {
-            self.summaries.push(summary);
-        }
-        Some(expr)
+        self.polynomials.find(&polynomial).or_else(|| {
+            let terms = polynomial.terms.iter();
+            let summary = Summary::above(terms.map(|term| self.monomial_summary(term.monomial)));
+            summary.is_allowed().then(|| {
+                self.summaries.push(summary);
+                self.polynomials.add(polynomial)
+            })
+        })
     }
 
     /// The sum of the terms that `keep` accepts.
@@ -126,7 +126,7 @@ impl Algebra {
             return Some(left);
         }
         // Only like terms need arithmetic, and most additions have none.
-        let mut terms = self.terms(left).clone();
+        let mut terms = Terms::from_slice(self.terms(left));
         for &Term { monomial, mut coefficient } in &self.polynomials[right].terms {
             let place = terms.binary_search_by_key(&monomial, |term| term.monomial);
             if place.is_ok() || factor != 1 {
@@ -176,7 +176,8 @@ impl Algebra {
                 return self.scale(other, &factor);
             }
         }
-        let (left, right) = (self.terms(left).clone(), self.terms(right).clone());
+        let (left, right) =
+            (Terms::from_slice(self.terms(left)), Terms::from_slice(self.terms(right)));
         let (mut draft, mut pairs) = (Draft::new(), 0);
         for left in &left {
             for right in &right {
@@ -201,9 +202,9 @@ impl Algebra {
         left: MonomialId,
         right: MonomialId,
     ) -> Option<Vec<(Monomial, Int)>> {
-        let mut unmatched = self.monomials[right].clone();
+        let mut unmatched = Monomial::from_slice(&self.monomials[right]);
         let mut products = vec![(Monomial::new(), Int::ONE)];
-        for atom in self.monomials[left].clone() {
+        for atom in Monomial::from_slice(&self.monomials[left]) {
             let matched = self.as_counter(atom).and_then(|(counter, a)| {
                 let (index, _, b) = self.find_counter(&unmatched, counter.header)?;
                 unmatched.remove(index);

@@ -1,27 +1,48 @@
 //! Gives equal things one small id.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::ops::Index;
 
-use indexmap::IndexSet;
+use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+
+/// Enough for most modules, which then never wait for a table to grow.
+const FIRST_ROOM: usize = 224;
 
 /// Ids follow the order of arrival, so they may order storage but never decide a result.
 pub struct Pool<Id, Item> {
-    items: IndexSet<Item, FxBuildHasher>,
+    items: Vec<Item>,
+    ids: HashTable<u32>,
     id: PhantomData<Id>,
 }
 
 impl<Id, Item> Default for Pool<Id, Item> {
     fn default() -> Self {
-        Self { items: IndexSet::default(), id: PhantomData }
+        let (items, ids) = (Vec::with_capacity(FIRST_ROOM), HashTable::with_capacity(FIRST_ROOM));
+        Self { items, ids, id: PhantomData }
     }
 }
 
 impl<Id: From<u32>, Item: Eq + Hash> Pool<Id, Item> {
+    #[inline]
+    pub fn find(&self, item: &Item) -> Option<Id> {
+        let is_item = |&id: &u32| self.items[id as usize] == *item;
+        self.ids.find(FxBuildHasher.hash_one(item), is_item).map(|&id| id.into())
+    }
+
+    /// Adds an item that it lacks.
+    pub fn add(&mut self, item: Item) -> Id {
+        let (id, items) = (self.items.len() as u32, &mut self.items);
+        items.push(item);
+        let hash = |&id: &u32| FxBuildHasher.hash_one(&items[id as usize]);
+        self.ids.insert_unique(hash(&id), id, hash);
+        id.into()
+    }
+
+    #[inline]
     pub fn intern(&mut self, item: Item) -> Id {
-        (self.items.insert_full(item).0 as u32).into()
+        self.find(&item).unwrap_or_else(|| self.add(item))
     }
 }
 

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt::{self, Display, Formatter, Write};
 
+use smallvec::{SmallVec, smallvec};
+
 use super::prove::Assumption;
 use super::{Algebra, Atom, AtomId, Counter, Expr, Extremum, Int, Known, Monomial};
 use super::{Rank, Sign, Spelling};
@@ -49,7 +51,8 @@ impl Operands {
 
     fn write(&self, out: &mut Formatter<'_>, [open, between, close]: [&str; 3]) -> fmt::Result {
         for (index, node) in self.nodes.iter().enumerate() {
-            write!(out, "{}{node}", if index == 0 { open } else { between })?;
+            out.write_str(if index == 0 { open } else { between })?;
+            node.fmt(out)?;
         }
         out.write_str(close)
     }
@@ -71,7 +74,7 @@ impl Display for Node {
             Self::Quotient(operands) => operands.write(out, ["(", " /u ", ")"]),
             Self::Recurrence { operands, header, .. } => {
                 operands.write(out, ["{", ",+,", "}"])?;
-                write!(out, "<{header}>")
+                ["<", header, ">"].into_iter().try_for_each(|part| out.write_str(part))
             }
             Self::Extreme(end, sign, operands) => {
                 let name =
@@ -104,6 +107,8 @@ struct Printer<'a> {
     symbols: &'a Symbols,
 }
 
+type Terms<'a> = SmallVec<[(&'a Int, Monomial); 2]>;
+
 /// The type that a sum is printed at: its width, and the pointer that needs no `ptrtoint`.
 #[derive(Clone, Copy)]
 struct Type {
@@ -130,7 +135,7 @@ impl Printer<'_> {
     }
 
     fn name(&self, entity: Cell) -> String {
-        let mut name = String::new();
+        let mut name = String::with_capacity(16);
         self.symbols.write_spelling(entity, &mut name);
         name
     }
@@ -138,20 +143,23 @@ impl Printer<'_> {
     fn expr(&self, expr: Expr, may_be_address: bool) -> Node {
         let algebra = self.algebra;
         let terms = algebra.terms(expr).iter().map(|term| {
-            (algebra.ints[term.coefficient].clone(), algebra.monomials[term.monomial].clone())
+            (
+                &algebra.ints[term.coefficient],
+                Monomial::from_slice(&algebra.monomials[term.monomial]),
+            )
         });
         let base = algebra.base(expr).filter(|_| may_be_address);
         self.sum(terms.collect(), Type { width: algebra.bits(expr), base })
     }
 
     /// The terms that are a recurrence of the innermost loop become one; the rest are added to it.
-    fn sum(&self, mut terms: Vec<(Int, Monomial)>, ty: Type) -> Node {
-        let mut nodes = Vec::new();
+    fn sum(&self, mut terms: Terms<'_>, ty: Type) -> Node {
+        let mut nodes = SmallVec::<[Node; 2]>::new();
         let counters = terms.iter().filter_map(|(_, atoms)| self.leading_counter(atoms));
         if let Some(counter) = counters.max_by_key(|counter| counter.place) {
-            let mut operands = vec![Vec::new()];
+            let mut operands: SmallVec<[Terms<'_>; 2]> = smallvec![Terms::new()];
             terms.retain(|(coefficient, atoms)| {
-                let mut rest = atoms.clone();
+                let mut rest = Monomial::from_slice(atoms);
                 let found = self.algebra.find_counter(atoms, counter.header);
                 let order = found.map_or(0, |(index, _, order)| {
                     rest.remove(index);
@@ -159,8 +167,8 @@ impl Printer<'_> {
                 });
                 let varies = self.varies(&rest, counter);
                 if !varies {
-                    operands.resize(operands.len().max(order + 1), Vec::new());
-                    operands[order].push((coefficient.clone(), rest));
+                    operands.resize_with(operands.len().max(order + 1), Terms::new);
+                    operands[order].push((*coefficient, rest));
                 }
                 varies
             });
@@ -173,7 +181,7 @@ impl Printer<'_> {
         match nodes.len() {
             0 => constant(Int::ZERO, ty.width),
             1 => nodes.remove(0),
-            _ => Node::Sum(Operands::sorted(nodes)),
+            _ => Node::Sum(Operands::sorted(nodes.into_vec())),
         }
     }
 
@@ -196,14 +204,18 @@ impl Printer<'_> {
         Node::Recurrence { place, operands: Operands::in_order(operands), header }
     }
 
-    fn product(&self, coefficient: Int, atoms: &[AtomId], ty: Type) -> Node {
+    fn product(&self, coefficient: &Int, atoms: &[AtomId], ty: Type) -> Node {
         let is_base = |atom| atoms.len() == 1 && ty.base == Some(atom);
-        let mut nodes: Vec<_> =
-            atoms.iter().map(|&atom| self.atom(atom, ty.width, is_base(atom))).collect();
-        if nodes.is_empty() || (ty.width > 1 && coefficient != Int::ONE) {
-            nodes.push(constant(coefficient, ty.width));
+        let factor = |&atom: &AtomId| self.atom(atom, ty.width, is_base(atom));
+        let scale = (ty.width > 1 && *coefficient != Int::ONE).then_some(coefficient);
+        match (atoms, scale) {
+            ([], _) => constant(coefficient.clone(), ty.width),
+            ([only], None) => factor(only),
+            _ => {
+                let scale = scale.map(|scale| constant(scale.clone(), ty.width));
+                Node::Product(Operands::sorted(atoms.iter().map(factor).chain(scale).collect()))
+            }
         }
-        if nodes.len() == 1 { nodes.remove(0) } else { Node::Product(Operands::sorted(nodes)) }
     }
 
     fn atom(&self, atom: AtomId, width: u32, is_base: bool) -> Node {

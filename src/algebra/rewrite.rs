@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::polynomial::Draft;
 use super::summary::Summary;
-use super::{Algebra, Atom, AtomId, Counter, Expr, Int, Monomial, MonomialId, Sign};
+use super::{Algebra, Atom, AtomId, Counter, Expr, Int, Monomial, MonomialId, Sign, Terms};
 use crate::facts::Cell;
 
 /// What to put in an atom's place: `Some(None)` keeps it, and `None` gives up.
@@ -21,7 +21,7 @@ impl Algebra {
         mut replace: impl FnMut(&mut Self, AtomId) -> Replacement,
     ) -> Option<()> {
         let (mut kept, mut product) = (Monomial::new(), None);
-        for atom in self.monomials[monomial].clone() {
+        for atom in Monomial::from_slice(&self.monomials[monomial]) {
             match (replace(self, atom)?, product) {
                 (None, _) => kept.push(atom),
                 (Some(factor), None) => product = Some(factor),
@@ -52,7 +52,7 @@ impl Algebra {
             return Some(expr);
         }
         let (width, mut draft) = (self.bits(expr), Draft::new());
-        for term in self.terms(expr).clone() {
+        for term in Terms::from_slice(self.terms(expr)) {
             let coefficient = self.ints[term.coefficient].clone();
             if self.monomial_summary(term.monomial).entities & entities == 0 {
                 draft.push((term.monomial, coefficient));
@@ -181,8 +181,8 @@ impl Algebra {
         orders: impl Fn(u32) -> Orders,
     ) -> Option<Expr> {
         let mut draft = Draft::new();
-        for term in self.terms(expr).clone() {
-            let mut rest = self.monomials[term.monomial].clone();
+        for term in Terms::from_slice(self.terms(expr)) {
+            let mut rest = Monomial::from_slice(&self.monomials[term.monomial]);
             let order = self.find_counter(&rest, counter.header).map_or(0, |(index, _, order)| {
                 rest.remove(index);
                 order
@@ -192,7 +192,7 @@ impl Algebra {
                 return None;
             }
             for (order, weight) in orders(order) {
-                let mut atoms = rest.clone();
+                let mut atoms = Monomial::from_slice(&rest);
                 atoms.extend(
                     (order > 0).then(|| self.atoms.intern(Atom::Counter { counter, order })),
                 );

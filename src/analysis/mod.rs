@@ -116,10 +116,12 @@ impl Analyzer {
         &self.needed_facts
     }
 
-    pub fn evaluate(&mut self, facts: Facts) -> Result<Database> {
+    pub fn evaluate(&mut self, mut facts: Facts) -> Result<Database> {
         let uses_paths = self.bindings.paths.iter().any(|(id, _)| self.inputs.contains(id));
-        let paths = if uses_paths { PathRelations::new(&facts) } else { PathRelations::default() };
-        let Facts { symbols, tables } = facts;
+        let paths =
+            if uses_paths { PathRelations::new(&mut facts) } else { PathRelations::default() };
+        let Facts { symbols, tables, graph } = facts;
+        drop(graph);
         let bindings = self.bindings.clone();
         let mut context = Context { bindings, symbols, algebra: Algebra::default(), paths };
         let tables = self.input_tables(tables, &context)?;

@@ -2,10 +2,8 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
-
 use crate::cfg::Paths;
-use crate::facts::{Cell, Facts, Table};
+use crate::facts::{BlockGraph, Cell, Facts, Table};
 use crate::lang::Relation;
 
 /// The facts that both relations are computed from.
@@ -30,39 +28,38 @@ impl PathRelation {
 
 #[derive(Default)]
 pub struct PathRelations {
-    /// The tables of [`SOURCES`].
+    /// The tables of [`SOURCES`], unless the graph came with the facts.
     sources: [Table; 3],
-    graph: OnceCell<Graph>,
-}
-
-struct Graph {
-    blocks: Vec<Cell>,
-    numbers: FxHashMap<Cell, u32>,
-    paths: Paths,
+    graph: OnceCell<BlockGraph>,
 }
 
 impl PathRelations {
-    pub fn new(facts: &Facts) -> Self {
+    pub fn new(facts: &mut Facts) -> Self {
+        if let Some(graph) = facts.graph.take() {
+            return Self { graph: graph.into(), ..Self::default() };
+        }
         let table = |name: &str| facts.tables.get(name).cloned().unwrap_or_default();
         Self { sources: SOURCES.map(table), graph: OnceCell::new() }
     }
 
-    fn graph(&self) -> &Graph {
+    fn graph(&self) -> &BlockGraph {
         self.graph.get_or_init(|| {
             let [blocks, entries, edges] = &self.sources;
-            let blocks: Vec<Cell> = blocks.rows().filter_map(|row| row.first().copied()).collect();
-            let numbers: FxHashMap<Cell, u32> = blocks.iter().copied().zip(0..).collect();
-            let number = |cell: Option<&Cell>| numbers.get(cell?).copied();
+            let mut blocks: Vec<Cell> =
+                blocks.rows().filter_map(|it| it.first().copied()).collect();
+            blocks.sort_unstable();
+            blocks.dedup();
+            let number = |cell: Option<&Cell>| number_of(&blocks, *cell?);
             let entries: Vec<u32> = entries.rows().filter_map(|row| number(row.first())).collect();
             let edge = |row: &[Cell]| number(row.first()).zip(number(row.last()));
             let edges: Vec<(u32, u32)> = edges.rows().filter_map(edge).collect();
-            Graph { paths: Paths::new(blocks.len(), &entries, &edges), blocks, numbers }
+            BlockGraph { paths: Paths::new(blocks.len(), &entries, &edges), blocks }
         })
     }
 
     pub fn holds(&self, relation: PathRelation, pair: [Cell; 2]) -> bool {
-        let Graph { numbers, paths, .. } = self.graph();
-        let [Some(&first), Some(&second)] = pair.map(|cell| numbers.get(&cell)) else {
+        let BlockGraph { blocks, paths } = self.graph();
+        let [Some(first), Some(second)] = pair.map(|cell| number_of(blocks, cell)) else {
             return false;
         };
         match relation {
@@ -107,15 +104,18 @@ impl PathRelations {
         block: Cell,
         is_first: bool,
     ) -> impl Iterator<Item = Cell> {
-        let Graph { blocks, numbers, paths } = self.graph();
-        let mut partners = match (numbers.get(&block), relation, is_first) {
+        let BlockGraph { blocks, paths } = self.graph();
+        let partners = match (number_of(blocks, block), relation, is_first) {
             (None, ..) => Vec::new(),
-            (Some(&block), PathRelation::Reaches, true) => paths.reached_from(block),
-            (Some(&block), PathRelation::Reaches, false) => paths.reaching(block),
-            (Some(&block), PathRelation::Dominates, true) => paths.dominated_by(block),
-            (Some(&block), PathRelation::Dominates, false) => paths.dominators_of(block),
+            (Some(block), PathRelation::Reaches, true) => paths.reached_from(block),
+            (Some(block), PathRelation::Reaches, false) => paths.reaching(block),
+            (Some(block), PathRelation::Dominates, true) => paths.dominated_by(block),
+            (Some(block), PathRelation::Dominates, false) => paths.dominators_of(block),
         };
-        partners.sort_unstable();
         partners.into_iter().map(|partner| blocks[partner as usize])
     }
+}
+
+fn number_of(blocks: &[Cell], block: Cell) -> Option<u32> {
+    blocks.binary_search(&block).ok().map(|place| place as u32)
 }

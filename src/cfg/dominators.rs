@@ -3,6 +3,7 @@
 use super::graph::Visit;
 use super::{Graph, NONE, some};
 
+#[derive(Clone)]
 pub struct Dominators {
     immediate: Vec<u32>,
     /// The reachable blocks, in a pre-order of the tree.
@@ -22,6 +23,8 @@ impl Dominators {
         // Vertices are numbered in search order. Vertex 0 stands above all the entries.
         let mut vertex_of = vec![NONE; graph.len()];
         let (mut blocks, mut parents) = (vec![NONE], vec![0]);
+        blocks.reserve(graph.len());
+        parents.reserve(graph.len());
         graph.successors.search(graph.entries.iter().copied(), |visit| {
             if let Visit::Enter { node, parent } = visit {
                 vertex_of[node as usize] = blocks.len() as u32;
@@ -140,6 +143,7 @@ struct Forest {
 
 impl Forest {
     /// The vertex of least semidominator from `vertex` up to, but without, its root.
+    #[inline]
     fn evaluate(&mut self, vertex: u32) -> u32 {
         let mut top = vertex as usize;
         while some(self.ancestors[top]).is_some_and(|above| self.ancestors[above as usize] != NONE)

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 /// Each node's neighbours, in the order in which their edges were given.
+#[derive(Clone)]
 pub struct Adjacency {
     starts: Vec<u32>,
     targets: Vec<u32>,
@@ -49,7 +50,7 @@ impl Adjacency {
     pub(super) fn search(&self, roots: impl Iterator<Item = u32>, mut visit: impl FnMut(Visit)) {
         let mut seen = vec![false; self.len()];
         let mut is_new = |node: u32| !std::mem::replace(&mut seen[node as usize], true);
-        let mut path = Vec::new();
+        let mut path = Vec::with_capacity(self.len().min(256));
         for root in roots {
             if is_new(root) {
                 visit(Visit::Enter { node: root, parent: None });
@@ -68,11 +69,12 @@ impl Adjacency {
     }
 
     /// The nodes that `start` reaches, in time that follows their number and not the graph's.
-    pub(super) fn closure(&self, start: u32) -> Vec<u32> {
+    /// It stops at `goal`.
+    pub(super) fn closure(&self, start: u32, goal: Option<u32>) -> Vec<u32> {
         let mut seen = FxHashSet::from_iter([start]);
         let mut found = vec![start];
         let mut done = 0;
-        while let Some(&node) = found.get(done) {
+        while let Some(&node) = found.get(done).filter(|&&node| Some(node) != goal) {
             found.extend(self.of(node).iter().filter(|&&next| seen.insert(next)));
             done += 1;
         }
@@ -81,6 +83,7 @@ impl Adjacency {
 }
 
 /// The control flow of any number of functions.
+#[derive(Clone)]
 pub struct Graph {
     pub entries: Vec<u32>,
     pub successors: Adjacency,

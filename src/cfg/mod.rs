@@ -9,10 +9,10 @@ mod reach;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
-pub use dominators::Dominators;
-pub use graph::Graph;
+use dominators::Dominators;
+use graph::Graph;
 pub use loops::LoopForest;
 use reach::Reachability;
 
@@ -25,20 +25,23 @@ fn some(block: u32) -> Option<u32> {
 
 /// Answers path questions about the blocks of a whole module, numbered from 0.
 /// Every list of blocks is sorted.
+#[derive(Clone)]
 pub struct Paths {
-    graph: Graph,
+    pub graph: Graph,
     dominators: OnceCell<Dominators>,
     reachability: OnceCell<Reachability>,
+    /// How many more blocks `reaches` may visit before it is cheaper to label them all.
+    visits_left: Cell<usize>,
 }
 
 impl Paths {
     /// `edges` holds each block's in successor order. The analyses run on first use.
     pub fn new(blocks: usize, entries: &[u32], edges: &[(u32, u32)]) -> Self {
-        let graph = Graph::new(blocks, entries, edges);
-        Self { graph, dominators: OnceCell::new(), reachability: OnceCell::new() }
+        let (graph, visits_left) = (Graph::new(blocks, entries, edges), Cell::new(blocks));
+        Self { graph, dominators: OnceCell::new(), reachability: OnceCell::new(), visits_left }
     }
 
-    fn dominators(&self) -> &Dominators {
+    pub fn dominators(&self) -> &Dominators {
         self.dominators.get_or_init(|| Dominators::new(&self.graph))
     }
 
@@ -63,15 +66,20 @@ impl Paths {
 
     /// Whether there is a path of zero or more edges.
     pub fn reaches(&self, from: u32, to: u32) -> bool {
-        self.reachability().reaches(from, to)
+        if self.visits_left.get() == 0 {
+            return self.reachability().reaches(from, to);
+        }
+        let reached = self.graph.successors.closure(from, Some(to));
+        self.visits_left.set(self.visits_left.get().saturating_sub(reached.len()));
+        reached.contains(&to)
     }
 
     pub fn reached_from(&self, from: u32) -> Vec<u32> {
-        sorted(self.graph.successors.closure(from))
+        sorted(self.graph.successors.closure(from, None))
     }
 
     pub fn reaching(&self, to: u32) -> Vec<u32> {
-        sorted(self.graph.predecessors.closure(to))
+        sorted(self.graph.predecessors.closure(to, None))
     }
 }
 

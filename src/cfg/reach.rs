@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::graph::{Adjacency, Visit};
 use super::{Graph, NONE};
 
+#[derive(Clone)]
 pub(super) struct Reachability {
     /// Numbered so that every edge between components goes up.
     component_of: Vec<u32>,

@@ -134,7 +134,7 @@ fn parse<'a>(
 
 /// Drops the rows about the bodies of other functions, as the extractor leaves them out.
 fn keep_function(facts: &mut Facts, function: Option<Cell>) {
-    let Facts { symbols, tables } = facts;
+    let Facts { symbols, tables, .. } = facts;
     for (name, table) in tables {
         let belongs_elsewhere = |&cell: &Cell| {
             let owner = symbols.function_of(cell);

@@ -67,7 +67,7 @@ impl Evaluation {
         options: Options<'_>,
     ) -> Result<Self> {
         let program = &*schedule.program;
-        let empty = |relation: usize| Store::complete(schedule.arities[relation], Vec::new());
+        let empty = |relation: usize| Store::empty(schedule.arities[relation]);
         let registers = registers(schedule.variables, &schedule.constants, host);
         let mut run = Run {
             schedule,
@@ -86,7 +86,7 @@ impl Evaluation {
             host,
             options,
             round: 0,
-            pending: Vec::new(),
+            room: Vec::new(),
         };
         for stratum in &schedule.strata {
             match schedule.members[stratum.members.clone()] {
@@ -102,6 +102,7 @@ impl Evaluation {
             {
                 match (run.options.trace, is_wanted) {
                     (true, _) => {}
+                    _ if run.evaluation.stores[relation].len() == 0 => {}
                     (false, true) => run.evaluation.stores[relation].drop_indexes(),
                     (false, false) => run.evaluation.stores[relation] = empty(relation),
                 }
@@ -113,8 +114,9 @@ impl Evaluation {
     /// Holds what another engine derived: a table for each relation.
     #[cfg(feature = "crepe")]
     pub fn of_tables(tables: Vec<Table>) -> Self {
-        let store =
-            |table: Table| Store::complete(table.arity(), Pending::new(table, usize::MAX).take());
+        let store = |table: Table| {
+            Store::complete(table.arity(), Pending::of_table(table, usize::MAX).take())
+        };
         let stores = tables.into_iter().map(store).collect();
         Self { stores, computed: Vec::new(), max_rows: usize::MAX, rounds: FxHashMap::default() }
     }
@@ -180,10 +182,11 @@ struct Run<'a, 'o, H> {
     host: &'a mut H,
     options: Options<'o>,
     round: u32,
-    /// For each relation of the current stratum.
-    pending: Vec<Waiting>,
+    /// Where one relation after another gathers its rows.
+    room: Vec<Cell>,
 }
 
+/// The rows that a relation of the current stratum has yet to take in.
 struct Waiting {
     rows: Pending,
     /// The last rule that added to them, which takes the blame if they are too many.
@@ -193,45 +196,61 @@ struct Waiting {
 impl<H: Host> Run<'_, '_, H> {
     fn stratum(&mut self, stratum: &Stratum, facts: &mut [Option<Table>]) -> Result<()> {
         let members = &self.schedule.members[stratum.members.clone()];
-        self.pending.clear();
-        for &Member { relation, .. } in members {
-            let table = facts[relation]
-                .take()
-                .unwrap_or_else(|| Table::new(self.schedule.arities[relation]));
-            if self.options.trace && (stratum.is_recursive || !stratum.once.is_empty()) {
-                self.evaluation
-                    .rounds
-                    .extend(table.rows().map(|row| ((relation, row.to_vec()), 0)));
-            }
-            self.pending
-                .push(Waiting { rows: Pending::new(table, self.options.max_rows), rule: None });
+        let once = &self.schedule.tasks[stratum.once.clone()];
+        let has_rules = stratum.is_recursive || !once.is_empty();
+        if let (&[Member { relation, .. }], false) = (members, stratum.is_recursive) {
+            let waiting = self.start(relation, facts[relation].take(), has_rules);
+            return self.complete(relation, waiting, once);
         }
-        for task in &self.schedule.tasks[stratum.once.clone()] {
-            self.task(task, None)?;
+        let start = |it: &Member| self.start(it.relation, facts[it.relation].take(), has_rules);
+        let mut waiting: Vec<Waiting> = members.iter().map(start).collect();
+        for task in once {
+            self.task(task, None, &mut waiting[task.head as usize])?;
         }
-        if !stratum.is_recursive {
-            self.round += 1;
-            for (member, &Member { relation, .. }) in members.iter().enumerate() {
-                let cells = self.pending[member].rows.take();
-                if self.pending[member].rule.is_some() {
-                    self.note_round(relation, &cells);
-                }
-                self.evaluation.stores[relation] =
-                    Store::complete(self.schedule.arities[relation], cells);
-                self.check_size(member, relation)?;
-            }
-            Ok(())
-        } else {
-            self.recurse(members)
+        self.recurse(members, &mut waiting)
+    }
+
+    #[inline]
+    fn start(&mut self, relation: RelationId, facts: Option<Table>, has_rules: bool) -> Waiting {
+        let (arity, max_rows) = (self.schedule.arities[relation], self.options.max_rows);
+        let Some(table) = facts else {
+            let rows = Pending::new(std::mem::take(&mut self.room), arity, max_rows);
+            return Waiting { rows, rule: None };
+        };
+        if self.options.trace && has_rules {
+            self.evaluation.rounds.extend(table.rows().map(|row| ((relation, row.to_vec()), 0)));
         }
+        Waiting { rows: Pending::of_table(table, max_rows), rule: None }
+    }
+
+    /// Derives a relation that does not depend on itself.
+    #[inline]
+    fn complete(
+        &mut self,
+        relation: RelationId,
+        mut waiting: Waiting,
+        rules: &[Task],
+    ) -> Result<()> {
+        for task in rules {
+            self.task(task, None, &mut waiting)?;
+        }
+        self.round += 1;
+        let cells = waiting.rows.take_and_leave(&mut self.room);
+        if cells.is_empty() {
+            return Ok(());
+        }
+        if waiting.rule.is_some() {
+            self.note_round(relation, &cells);
+        }
+        self.evaluation.stores[relation] = Store::complete(self.schedule.arities[relation], cells);
+        self.check_size(relation, waiting.rule)
     }
 
     /// Runs rounds until none adds a row. A round touches only the relations that changed,
     /// because a chain in the IR makes for as many rounds as it has links.
-    fn recurse(&mut self, members: &[Member]) -> Result<()> {
-        let mut to_advance: Vec<usize> = (0..self.pending.len())
-            .filter(|&member| !self.pending[member].rows.is_empty())
-            .collect();
+    fn recurse(&mut self, members: &[Member], waiting: &mut [Waiting]) -> Result<()> {
+        let mut to_advance: Vec<usize> =
+            (0..members.len()).filter(|&member| !waiting[member].rows.is_empty()).collect();
         let mut changed = Vec::new();
         while !to_advance.is_empty() {
             if self.options.cancelled.load(Ordering::Relaxed) {
@@ -240,21 +259,20 @@ impl<H: Host> Run<'_, '_, H> {
             self.round = self.round.saturating_add(1);
             for member in to_advance.drain(..) {
                 let relation = members[member].relation;
-                let cells = self.pending[member].rows.take();
-                self.note_round(relation, &cells);
-                if self.evaluation.stores[relation].advance(&cells) {
-                    self.check_size(member, relation)?;
-                    changed.push(member);
-                }
-                self.pending[member].rows.reuse(cells);
+                let mut recent = waiting[member].rows.take();
+                self.evaluation.stores[relation].advance(&mut recent);
+                self.check_size(relation, waiting[member].rule)?;
+                self.note_round(relation, &recent);
+                changed.push((member, recent));
             }
-            for member in changed.drain(..) {
-                to_advance.push(member);
-                for task in &self.schedule.tasks[members[member].on_recent.clone()] {
-                    if self.task(task, Some(members[member].relation))? {
+            for (member, recent) in changed.drain(..) {
+                let tasks = &self.schedule.tasks[members[member].on_recent.clone()];
+                for task in tasks.iter().filter(|_| !recent.is_empty()) {
+                    if self.task(task, Some(&recent), &mut waiting[task.head as usize])? {
                         to_advance.push(task.head as usize);
                     }
                 }
+                waiting[member].rows.reuse(recent);
             }
             to_advance.sort_unstable();
             to_advance.dedup();
@@ -263,23 +281,28 @@ impl<H: Host> Run<'_, '_, H> {
         Ok(())
     }
 
-    /// Runs a rule, on the recent rows of `driver` if there is one. Says whether it matched.
+    /// Runs a rule, on the `recent` rows of its driver if it has one. Says whether it matched.
     #[inline]
-    fn task(&mut self, task: &Task, driver: Option<RelationId>) -> Result<bool> {
+    fn task(&mut self, task: &Task, recent: Option<&[Cell]>, head: &mut Waiting) -> Result<bool> {
         let stores = &self.evaluation.stores;
         let is_idle = task.premises.iter().any(|&premise| stores[premise as usize].len() == 0);
-        if is_idle { Ok(false) } else { self.join(task, driver) }
+        if is_idle { Ok(false) } else { self.join(task, recent, head) }
     }
 
-    fn join(&mut self, task: &Task, driver: Option<RelationId>) -> Result<bool> {
+    #[inline(never)]
+    fn join(
+        &mut self,
+        task: &Task,
+        recent: Option<&[Cell]>,
+        waiting: &mut Waiting,
+    ) -> Result<bool> {
         let (stores, rule) = (&self.evaluation.stores, task.rule as usize);
         let started = self.options.costs.is_some().then(Instant::now);
-        let waiting = &mut self.pending[task.head as usize];
         let mut rows = 0;
         let mut sink = Sink::Rows { pending: &mut waiting.rows, derived: &mut rows };
         let mut join = Join::new(stores, &mut self.machine, self.host);
-        let outcome = match driver.and_then(|driver| stores[driver].recent()) {
-            Some(recent) => join.scan_recent(task.plan(), &task.sieves, &recent, &mut sink),
+        let outcome = match recent {
+            Some(recent) => join.scan_recent(task.plan(), &task.sieves, recent, &mut sink),
             None => join.run(task.plan(), &mut sink),
         };
         let visits = join.visits as u64;
@@ -292,6 +315,7 @@ impl<H: Host> Run<'_, '_, H> {
         outcome.map_err(|exhausted| self.over_budget(rule, exhausted))
     }
 
+    #[inline]
     fn note_round(&mut self, relation: RelationId, cells: &[Cell]) {
         if self.options.trace {
             let arity = self.schedule.arities[relation];
@@ -304,9 +328,10 @@ impl<H: Host> Run<'_, '_, H> {
         }
     }
 
-    fn check_size(&self, member: usize, relation: RelationId) -> Result<()> {
+    #[inline]
+    fn check_size(&self, relation: RelationId, last_rule: Option<usize>) -> Result<()> {
         let limit = self.options.max_rows;
-        match self.pending[member].rule {
+        match last_rule {
             _ if self.evaluation.stores[relation].len() <= limit => Ok(()),
             Some(rule) => Err(self.over_budget(rule, Exhausted::Rows)),
             None => Err(Error::input(format!(

@@ -1,71 +1,72 @@
-//! The rows of a relation whose stratum is still running: a datafrog variable of any width.
+//! The rows of a relation whose stratum is still running, in datafrog's sorted batches.
+//!
+//! Each batch is over twice the size of the next, so there are few, and a row is merged rarely.
 
-use std::cell::Ref;
-
-use datafrog::{Iteration, Relation, Variable};
+use datafrog::Relation;
 use smallvec::SmallVec;
 
 use super::op::Slot;
-use super::rows::{FEW_ROWS, equal_range, with_stride};
+use super::rows::{FEW_ROWS, equal_range, partition_point, with_stride};
 use crate::facts::Cell;
 
-/// Parts of several sorted batches.
-pub type Slices<'a> = SmallVec<[Ref<'a, [Cell]>; 2]>;
+/// Merging a batch this small in every round costs less than searching one more.
+const ALWAYS_MERGED: usize = 48;
 
+/// Several sorted batches, or parts of them.
+pub type Slices<'a> = SmallVec<[&'a [Cell]; 4]>;
+
+/// Hides the width of the rows.
 pub trait Growing {
-    /// Ends a round: of `cells`, which are sorted and distinct, the new rows become recent.
-    fn advance(&mut self, cells: &[Cell]);
-    /// The rows that the last round added.
-    fn recent(&self) -> Ref<'_, [Cell]>;
-    /// The rows, old and recent, that start with the key's registers, and perhaps a few others.
+    /// Of some sorted and distinct rows, drops those that it has.
+    fn keep_new(&self, cells: &mut Vec<Cell>);
+    /// Adds sorted rows that are all new.
+    fn add(&mut self, cells: &[Cell]);
+    /// The rows that start with the key's registers, and perhaps a few others.
     fn candidates(&self, key: &[Slot], registers: &[Cell]) -> Slices<'_>;
-    /// Takes all the rows, sorted. The last round must have added none.
+    /// Takes all the rows, sorted.
     fn finish(&mut self) -> Vec<Cell>;
 }
 
-/// An empty relation. An index is told only of new rows, so it need not look for repeats.
-pub fn new(stride: usize, may_repeat: bool) -> Box<dyn Growing> {
-    with_stride!(stride, N => {
-        // An iteration each, so that a round costs nothing for the relations that it leaves alone.
-        let mut iteration = Iteration::new();
-        let variable =
-            if may_repeat { iteration.variable("") } else { iteration.variable_indistinct("") };
-        Box::new(Batches::<N> { iteration, variable })
-    })
+pub fn new(stride: usize) -> Box<dyn Growing> {
+    with_stride!(stride, N => Box::new(Batches::<N>(SmallVec::new())))
 }
 
-struct Batches<const N: usize> {
-    iteration: Iteration,
-    variable: Variable<[Cell; N]>,
-}
+struct Batches<const N: usize>(SmallVec<[Relation<[Cell; N]>; 4]>);
 
 impl<const N: usize> Growing for Batches<N> {
-    fn advance(&mut self, cells: &[Cell]) {
-        self.variable.insert(Relation { elements: cells.as_chunks().0.to_vec() });
-        self.iteration.changed();
+    fn keep_new(&self, cells: &mut Vec<Cell>) {
+        for batch in &self.0 {
+            let (rows, mut kept) = (cells.as_chunks_mut::<N>().0, 0);
+            for next in 0..rows.len() {
+                let row = rows[next];
+                let first = partition_point(batch.len(), |at| batch[at][0] < row[0]);
+                let is_known = batch.get(first).is_some_and(|known| known[0] == row[0])
+                    && (batch[first] == row || batch[first..].binary_search(&row).is_ok());
+                rows[kept] = row;
+                kept += usize::from(!is_known);
+            }
+            cells.truncate(kept * N);
+        }
     }
 
-    fn recent(&self) -> Ref<'_, [Cell]> {
-        Ref::map(self.variable.recent.borrow(), |batch| batch.as_flattened())
+    fn add(&mut self, cells: &[Cell]) {
+        let mut batch = Relation { elements: cells.as_chunks().0.to_vec() };
+        while self.0.last().is_some_and(|last| last.len() <= ALWAYS_MERGED.max(2 * batch.len())) {
+            batch = self.0.remove(self.0.len() - 1).merge(batch);
+        }
+        self.0.push(batch);
     }
 
     fn candidates(&self, key: &[Slot], registers: &[Cell]) -> Slices<'_> {
         let mut found = Slices::new();
-        let stable = self.variable.stable.borrow();
-        for index in 0..=stable.len() {
-            let batch = match index < stable.len() {
-                true => Ref::map(Ref::clone(&stable), |all| all[index].as_flattened()),
-                false => self.recent(),
-            };
-            let rows = Ref::map(batch, |mut rows| {
-                for slot in key {
-                    rows = equal_range(rows, N, slot.position(), registers[slot.register()]);
-                    if rows.len() <= FEW_ROWS / 2 * N {
-                        break;
-                    }
+        for batch in &self.0 {
+            let mut rows = batch.as_flattened();
+            for slot in key {
+                rows = equal_range(rows, N, slot.position(), registers[slot.register()]);
+                if rows.len() <= FEW_ROWS / 2 * N {
+                    break;
                 }
-                rows
-            });
+            }
             if !rows.is_empty() {
                 found.push(rows);
             }
@@ -74,6 +75,7 @@ impl<const N: usize> Growing for Batches<N> {
     }
 
     fn finish(&mut self) -> Vec<Cell> {
-        self.variable.clone().complete().elements.into_flattened()
+        let all = self.0.drain(..).rev().reduce(Relation::merge);
+        all.map_or_else(Vec::new, |all| all.elements.into_flattened())
     }
 }

@@ -28,13 +28,16 @@ const FEWEST_TO_SWEEP: usize = 3;
 /// With no more rows than this to start from, it is not worth looking for a better start.
 const SMALL_START: usize = 16;
 
-type Key = SmallVec<[Cell; 6]>;
+/// An aggregate that visits more rows than this is not worked out twice.
+const WORTH_REMEMBERING: usize = 32;
+
+type Values = SmallVec<[Cell; 6]>;
 
 /// Work that is worth doing once. Each key starts with the address of a part of a plan.
 #[derive(Default)]
 struct Memos {
     /// Aggregates that took a while, by their group.
-    folded: FxHashMap<(usize, Key), Option<i64>>,
+    folded: FxHashMap<(usize, Values), Option<Cell>>,
     /// Rows sorted by the number after their key, by the address of the unsorted ones.
     by_value: FxHashMap<(usize, usize), Rc<[Cell]>>,
 }
@@ -43,8 +46,6 @@ struct Memos {
 pub struct Machine<'w> {
     workspace: &'w mut Workspace,
     registers: Vec<Cell>,
-    /// A buffer for a functor's.
-    arguments: Vec<Cell>,
     builtins: Builtins,
     max_rows: usize,
     cancelled: Arc<AtomicBool>,
@@ -61,7 +62,6 @@ impl<'w> Machine<'w> {
         Self {
             workspace,
             registers,
-            arguments: Vec::new(),
             builtins: Builtins::new(max_rows),
             max_rows,
             cancelled,
@@ -89,10 +89,9 @@ pub struct Join<'a, H> {
     pub(super) stores: &'a [Store],
     pub(super) workspace: &'a mut Workspace,
     pub(super) registers: &'a mut [Cell],
-    arguments: &'a mut Vec<Cell>,
-    builtins: &'a mut Builtins,
+    pub(super) builtins: &'a mut Builtins,
     memos: &'a mut Memos,
-    host: &'a mut H,
+    pub(super) host: &'a mut H,
     max_rows: usize,
     cancelled: &'a AtomicBool,
     /// The rows read so far.
@@ -101,21 +100,9 @@ pub struct Join<'a, H> {
 
 impl<'a, H: Host> Join<'a, H> {
     pub fn new(stores: &'a [Store], machine: &'a mut Machine<'_>, host: &'a mut H) -> Self {
-        let Machine { workspace, registers, arguments, builtins, max_rows, cancelled, memos } =
-            machine;
+        let Machine { workspace, registers, builtins, max_rows, cancelled, memos } = machine;
         let (max_rows, visits) = (*max_rows, 0);
-        Self {
-            stores,
-            workspace,
-            registers,
-            arguments,
-            builtins,
-            memos,
-            host,
-            max_rows,
-            cancelled,
-            visits,
-        }
+        Self { stores, workspace, registers, builtins, memos, host, max_rows, cancelled, visits }
     }
 
     #[inline(always)]
@@ -346,7 +333,7 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(always)]
-    pub(super) fn step(&mut self, step: &Step) -> Result<bool, Exhausted> {
+    fn step(&mut self, step: &Step) -> Result<bool, Exhausted> {
         let (value, target) = match *step {
             Step::Test { ref access, expected } => return Ok(self.exists(access)? == expected),
             Step::Compare(left, comparison, right) => {
@@ -355,11 +342,10 @@ impl<'a, H: Host> Join<'a, H> {
             }
             Step::Copy { from, to } => (Some(self.registers[from]), Target::Bind(to as u32)),
             Step::Call { functor, ref arguments, result } => {
-                (self.call(functor, arguments)?, result)
+                (self.call_on_registers(functor, arguments)?, result)
             }
             Step::Aggregate { fold, ref plan, ref group, result } => {
-                let number = self.fold(fold, plan, group)?;
-                (number.map(|number| self.host.symbols_mut().number(number)), result)
+                (self.aggregate(fold, plan, group)?, result)
             }
         };
         let Some(value) = value else { return Ok(false) };
@@ -407,37 +393,53 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(never)]
-    fn call(
+    fn call_on_registers(
         &mut self,
         functor: Functor,
         arguments: &RegisterList,
     ) -> Result<Option<Cell>, Exhausted> {
-        self.arguments.clear();
-        self.arguments.extend(arguments.iter().map(|register| self.registers[register]));
+        self.call(functor, &self.values(arguments))
+    }
+
+    #[inline(always)]
+    pub(super) fn call(
+        &mut self,
+        functor: Functor,
+        on: &[Cell],
+    ) -> Result<Option<Cell>, Exhausted> {
         match functor {
-            Functor::Builtin(builtin) => self.builtins.call(builtin, self.arguments, self.host),
-            Functor::Declared(functor) => Ok(self.host.call(functor, self.arguments)),
+            Functor::Builtin(builtin) => self.builtins.call(builtin, on, self.host),
+            Functor::Declared(functor) => Ok(self.host.call(functor, on)),
         }
     }
 
+    #[inline(always)]
+    fn values(&self, registers: &RegisterList) -> Values {
+        let mut values = Values::new();
+        registers.iter().for_each(|register| values.push(self.registers[register]));
+        values
+    }
+
     #[inline(never)]
-    fn fold(
+    pub(super) fn aggregate(
         &mut self,
         fold: Fold,
         plan: &[Op],
         group: &RegisterList,
-    ) -> Result<Option<i64>, Exhausted> {
-        let key =
-            (plan.as_ptr().addr(), group.iter().map(|register| self.registers[register]).collect());
-        if let Some(&known) = self.memos.folded.get(&key) {
+    ) -> Result<Option<Cell>, Exhausted> {
+        let key = |join: &Self| (plan.as_ptr().addr(), join.values(group));
+        if !self.memos.folded.is_empty()
+            && let Some(&known) = self.memos.folded.get(&key(self))
+        {
             return Ok(known);
         }
         let before = self.visits;
         let mut sink = Sink::Fold(fold, matches!(fold, Fold::Count | Fold::Sum).then_some(0));
         self.run(plan, &mut sink)?;
         let Sink::Fold(_, total) = sink else { return Ok(None) };
-        if self.visits - before > 2 * WIDE {
-            self.memos.folded.insert(key, total);
+        let total = total.map(|number| self.host.symbols_mut().number(number));
+        if self.visits - before > WORTH_REMEMBERING {
+            self.memos.folded.insert(key(self), total);
         }
         Ok(total)
     }

@@ -172,20 +172,6 @@ pub enum Target {
 }
 
 impl Step {
-    /// The registers that it reads.
-    pub fn inputs(&self) -> Registers {
-        match *self {
-            Step::Test { .. } => Registers::ALL,
-            Step::Compare(left, _, right) => Registers::of([left, right]),
-            Step::Copy { from, .. } => Registers::of([from]),
-            Step::Call { arguments: ref inputs, result, .. }
-            | Step::Aggregate { group: ref inputs, result, .. } => {
-                let checked = if let Target::Check(it) = result { Some(it as _) } else { None };
-                Registers::of(inputs.iter().chain(checked))
-            }
-        }
-    }
-
     /// The register that it binds.
     pub fn output(&self) -> Option<Register> {
         match *self {

@@ -43,17 +43,24 @@ pub struct Pending {
 
 impl Pending {
     const FIRST_ROWS: usize = 16;
+    const MOST_ROOM: usize = 1 << 14;
     const FIRST_TIDY: usize = 1 << 20;
 
-    pub fn new(table: Table, max_rows: usize) -> Self {
-        let stride = stride(table.arity());
-        let cells = if stride == table.arity() {
+    /// `room` is an empty vector to fill.
+    #[inline]
+    pub fn new(room: Vec<Cell>, arity: usize, max_rows: usize) -> Self {
+        Self { cells: room, stride: stride(arity), tidy_at: Self::FIRST_TIDY, max_rows }
+    }
+
+    pub fn of_table(table: Table, max_rows: usize) -> Self {
+        let (arity, stride) = (table.arity(), stride(table.arity()));
+        let cells = if stride == arity {
             table.into_cells()
         } else {
             let padded = |row: &[Cell]| [row, &vec![Cell::default(); stride - row.len()]].concat();
             table.rows().flat_map(padded).collect()
         };
-        Self { cells, stride, tidy_at: Self::FIRST_TIDY, max_rows }
+        Self::new(cells, arity, max_rows)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -79,6 +86,9 @@ impl Pending {
         fill: impl FnOnce(&mut [Cell], usize),
     ) -> Result<(), Exhausted> {
         let start = self.cells.len();
+        if self.cells.capacity() == 0 {
+            self.cells.reserve(rows.max(Self::FIRST_ROWS) * self.stride);
+        }
         self.cells.resize(start + rows * self.stride, Cell::default());
         fill(&mut self.cells[start..], self.stride);
         if self.cells.len() >= self.tidy_at { self.tidy() } else { Ok(()) }
@@ -97,10 +107,24 @@ impl Pending {
         std::mem::take(&mut self.cells)
     }
 
-    /// Takes back the memory that [`Self::take`] gave away.
+    /// The same, but leaves `room` for the next relation's, unless that means a large copy.
+    pub fn take_and_leave(&mut self, room: &mut Vec<Cell>) -> Vec<Cell> {
+        let cells = self.take();
+        if room.capacity() > 0 || cells.capacity() > Self::MOST_ROOM {
+            return cells;
+        }
+        *room = cells;
+        let copy = room.to_vec();
+        room.clear();
+        copy
+    }
+
+    /// Takes back memory that [`Self::take`] gave away.
     pub fn reuse(&mut self, mut cells: Vec<Cell>) {
-        cells.clear();
-        self.cells = cells;
+        if self.cells.capacity() == 0 && cells.capacity() <= Self::MOST_ROOM {
+            cells.clear();
+            self.cells = cells;
+        }
     }
 }
 

@@ -193,13 +193,10 @@ impl Pairs {
     }
 
     fn look_up(&mut self, directory: &Directory, keys: Operand<'_>, lanes: &[Lane]) {
-        let mut len = 0;
-        for &lane in lanes {
-            let key = keys.at(lane);
-            (self.lanes[len % LANES], self.rows[len % LANES]) = (lane, directory.run_of(key));
-            len += usize::from(directory.has(key));
+        self.len = select(lanes, &mut self.lanes, |lane| directory.has(keys.at(lane)));
+        for (row, &lane) in self.rows.iter_mut().zip(&self.lanes[..self.len]) {
+            *row = directory.run_of(keys.at(lane));
         }
-        self.len = len;
     }
 
     /// Takes the pairs whose rows pass the lookup's checks, but for the first `passed`.
@@ -227,7 +224,7 @@ impl Pairs {
 
 /// Copies the lanes that `keep` accepts, without a branch, and counts them.
 #[inline(always)]
-fn select(lanes: &[Lane], into: &mut [Lane; LANES], keep: impl Fn(Lane) -> bool) -> usize {
+fn select(lanes: &[Lane], into: &mut [Lane], keep: impl Fn(Lane) -> bool) -> usize {
     lanes.iter().fold(0, |len, &lane| {
         into[len % LANES] = lane;
         len + usize::from(keep(lane))

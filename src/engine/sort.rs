@@ -1,5 +1,7 @@
 //! Sorts rows. Entities are numbered densely, so one pass into buckets does most of the work.
 
+use std::array;
+
 use super::rows::with_stride;
 use crate::facts::Cell;
 
@@ -13,14 +15,28 @@ pub fn sort_distinct(cells: &mut Vec<Cell>, stride: usize) {
     }
 }
 
-/// A sorted copy of distinct rows, in which position `n` holds what was in `columns[n]`.
+/// A sorted copy of sorted and distinct rows, in which position `n` holds what was in `columns[n]`.
 pub fn permuted(cells: &[Cell], stride: usize, columns: &[usize]) -> Vec<Cell> {
-    let mut copy = with_stride!(stride, N => {
-        let from: [usize; N] = std::array::from_fn(|at| columns.get(at).copied().unwrap_or(at));
-        let rows = cells.as_chunks::<N>().0.iter();
-        rows.map(|row| from.map(|column| row[column])).collect::<Vec<_>>().into_flattened()
-    });
-    sort_distinct(&mut copy, stride);
+    with_stride!(stride, N => permuted_rows::<N>(cells.as_chunks().0, columns))
+}
+
+fn permuted_rows<const N: usize>(rows: &[[Cell; N]], columns: &[usize]) -> Vec<Cell> {
+    let from: [usize; N] = array::from_fn(|at| columns.get(at).copied().unwrap_or(at) % N);
+    let permute = |row: &[Cell; N]| array::from_fn::<_, N, _>(|at| row[from[at]]);
+    let keys = rows.iter().map(|row| row[from[0]]);
+    // If only the first column moves, rows that agree in it are in order already.
+    let keeps_order = from[1..].is_sorted();
+    let (mut copy, is_sorted) = if keys.clone().is_sorted() || rows.len() < FEW_ROWS {
+        let copy = rows.iter().map(permute).collect::<Vec<_>>();
+        (copy.into_flattened(), keeps_order && keys.is_sorted())
+    } else {
+        let buckets = Buckets::spanning(keys.clone(), rows.len());
+        let (copy, _) = buckets.distribute(keys, rows.iter().map(permute));
+        (copy.into_flattened(), keeps_order && buckets.shift == 0)
+    };
+    if !is_sorted {
+        sort_rows::<N>(&mut copy);
+    }
     copy
 }
 
@@ -40,31 +56,30 @@ fn sort_by_key<const N: usize, Key: Ord>(
     cells: &mut Vec<Cell>,
     key: impl Fn(&[Cell; N]) -> Key + Copy,
 ) {
-    let is_set = |rows: &[[Cell; N]]| rows.is_sorted_by(|left, right| key(left) < key(right));
+    // The first two cells nearly always decide, and are quicker to compare than the whole key.
+    let head = |row: &[Cell; N]| u64::from(row[0].bits()) << 32 | u64::from(row[1 % N].bits());
+    let precedes =
+        |left: &_, right: &_| head(left) < head(right) || N > 2 && key(left) < key(right);
     let rows = cells.as_chunks_mut::<N>().0;
-    if is_set(rows) {
+    if rows.is_sorted_by(precedes) {
         return;
     }
     if rows.len() < FEW_ROWS {
         rows.sort_unstable_by_key(key);
     } else {
-        let buckets = Buckets::spanning(rows.iter().map(|row| row[0]), rows.len());
-        let mut ends = buckets.starts(rows.iter().map(|row| row[0]), 1);
-        let mut sorted = vec![[Cell::default(); N]; rows.len()];
-        for row in &*rows {
-            let end = &mut ends[buckets.of(row[0])];
-            sorted[*end as usize] = *row;
-            *end += 1;
-        }
+        let keys = rows.iter().map(|row| row[0]);
+        let buckets = Buckets::spanning(keys.clone(), rows.len());
+        let (mut sorted, ends) = buckets.distribute(keys, rows.iter().copied());
         // Rows keep their order within a bucket, so most buckets are sorted already.
         let (mut next, mut may_repeat) = (1, false);
         while let Some(row) = sorted.get(next) {
-            if key(&sorted[next - 1]) >= key(row) {
+            if !precedes(&sorted[next - 1], row) {
                 let bucket = buckets.of(row[0]);
                 let start = bucket.checked_sub(1).map_or(0, |before| ends[before] as usize);
                 next = ends[bucket] as usize;
-                sorted[start..next].sort_unstable_by_key(key);
-                may_repeat = true;
+                let bucket = &mut sorted[start..next];
+                bucket.sort_unstable_by_key(key);
+                may_repeat |= !bucket.is_sorted_by(|left, right| left != right);
             }
             next += 1;
         }
@@ -77,20 +92,20 @@ fn sort_by_key<const N: usize, Key: Ord>(
     let mut kept = 1;
     for next in 1..rows.len() {
         rows[kept] = rows[next];
-        kept += usize::from(key(&rows[kept]) != key(&rows[kept - 1]));
+        kept += usize::from(rows[kept] != rows[kept - 1]);
     }
     cells.truncate(kept * N);
 }
 
 /// Groups cells by their leading bits, into at most two buckets for each row.
-pub struct Buckets {
+struct Buckets {
     lowest: u32,
     shift: u32,
     count: usize,
 }
 
 impl Buckets {
-    pub fn spanning(cells: impl Iterator<Item = Cell>, rows: usize) -> Self {
+    fn spanning(cells: impl Iterator<Item = Cell>, rows: usize) -> Self {
         let bits = cells.map(Cell::bits);
         let (lowest, highest) =
             bits.fold((u32::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
@@ -99,21 +114,27 @@ impl Buckets {
         Self { lowest, shift, count: (spread >> shift) + 1 }
     }
 
-    /// A cell from outside the span gets a bucket past the last.
-    #[inline]
-    pub fn of(&self, cell: Cell) -> usize {
-        cell.bits().wrapping_sub(self.lowest) as usize >> self.shift
+    #[inline(always)]
+    fn of(&self, cell: Cell) -> usize {
+        (cell.bits() - self.lowest) as usize >> self.shift
     }
 
-    /// Where each bucket starts if each of `cells` takes `size` places, and where the last ends.
-    pub fn starts(&self, cells: impl Iterator<Item = Cell>, size: usize) -> Vec<u32> {
-        let mut starts = vec![0; self.count + 1];
-        cells.for_each(|cell| starts[self.of(cell) + 1] += size as u32);
-        let mut offset = 0;
-        for start in &mut starts {
-            offset += *start;
-            *start = offset;
+    /// The rows by the bucket of their first cell, which `keys` gives, and where each bucket ends.
+    #[inline(always)]
+    fn distribute<const N: usize>(
+        &self,
+        keys: impl ExactSizeIterator<Item = Cell>,
+        rows: impl Iterator<Item = [Cell; N]>,
+    ) -> (Vec<[Cell; N]>, Vec<u32>) {
+        let mut sorted = vec![[Cell::default(); N]; keys.len()];
+        let mut places = vec![0; self.count];
+        keys.for_each(|key| places[self.of(key)] += 1);
+        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+        for row in rows {
+            let place = &mut places[self.of(row[0])];
+            sorted[*place as usize] = row;
+            *place += 1;
         }
-        starts
+        (sorted, places)
     }
 }

@@ -19,6 +19,12 @@ pub struct Sorted {
 }
 
 impl Sorted {
+    #[inline]
+    pub fn empty(stride: usize) -> Self {
+        let (cells, directory) = Default::default();
+        Self { cells, stride: stride as u32, searches_left: u32::MAX.into(), directory }
+    }
+
     /// `cells` holds `rows` distinct rows in order.
     pub fn new(cells: Vec<Cell>, stride: usize, rows: usize) -> Self {
         let words = match rows {

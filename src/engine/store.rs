@@ -1,13 +1,13 @@
 //! One relation's rows, with a permuted copy for each index that a plan comes to need.
 
-use std::cell::{OnceCell, Ref};
+use std::cell::OnceCell;
 use std::iter::successors;
 
 use smallvec::SmallVec;
 
 use super::growing::{self, Growing};
 use super::rows::stride;
-use super::sort::permuted;
+use super::sort::{permuted, sort_distinct};
 use super::sorted::Sorted;
 use crate::facts::Cell;
 
@@ -31,10 +31,12 @@ impl Order {
 
     /// The declared column at each position.
     pub fn columns(self, arity: usize) -> SmallVec<[usize; 8]> {
-        let mut columns: SmallVec<[usize; 8]> = (0..arity).collect();
-        columns.sort_by_key(|&column| {
-            (self.keys >> column & 1 == 0, column != usize::from(self.next))
-        });
+        let mut columns = SmallVec::new();
+        let (keys, next) = (self.keys, usize::from(self.next));
+        let is_key = |column: usize| keys >> column & 1 == 1;
+        columns.extend((0..arity).filter(|&column| is_key(column)));
+        columns.extend((next < arity && !is_key(next)).then_some(next));
+        columns.extend((0..arity).filter(|&column| !is_key(column) && column != next));
         columns
     }
 }
@@ -75,6 +77,11 @@ impl Store {
         Self::new(arity, len, Rows::Complete(Sorted::new(cells, stride, len)))
     }
 
+    #[inline]
+    pub fn empty(arity: usize) -> Self {
+        Self::new(arity, 0, Rows::Complete(Sorted::empty(stride(arity))))
+    }
+
     pub fn computed() -> Self {
         Self::new(2, usize::MAX, Rows::Computed)
     }
@@ -104,11 +111,6 @@ impl Store {
             }
             _ => row.try_into().is_ok_and(computed),
         }
-    }
-
-    /// The rows that a growing relation gained in the last round.
-    pub fn recent(&self) -> Option<Ref<'_, [Cell]>> {
-        if let Rows::Growing(rows) = &self.rows { Some(rows.recent()) } else { None }
     }
 
     /// The rows in an order, sorted now if need be.
@@ -170,34 +172,33 @@ impl Store {
                 Rows::Complete(Sorted::new(cells, stride, self.len))
             }
             Rows::Growing(rows) => {
-                let cells: Vec<Cell> = rows
-                    .candidates(&[], &[])
-                    .iter()
-                    .flat_map(|batch| batch.iter().copied())
-                    .collect();
-                let mut index = growing::new(stride, false);
-                index.advance(&reorder(&cells, self.arity, order));
+                let mut index = growing::new(stride);
+                let mut cells = rows.candidates(&[], &[]).concat();
+                sort_distinct(&mut cells, stride);
+                index.add(&reorder(&cells, self.arity, order));
                 Rows::Growing(index)
             }
             Rows::Computed => Rows::Computed,
         }
     }
 
-    /// Ends a round of a relation that started empty, and says whether any of `cells` were new.
-    pub fn advance(&mut self, cells: &[Cell]) -> bool {
+    /// Adds to a relation that started empty. Of some sorted rows, only the new ones are left.
+    pub fn advance(&mut self, cells: &mut Vec<Cell>) {
         if self.len == 0 {
-            *self = Self::new(self.arity, 0, Rows::Growing(growing::new(stride(self.arity), true)));
+            *self = Self::new(self.arity, 0, Rows::Growing(growing::new(stride(self.arity))));
         }
-        let Rows::Growing(rows) = &mut self.rows else { return false };
-        rows.advance(cells);
-        let recent = rows.recent();
-        self.len += recent.len() / stride(self.arity);
+        let Rows::Growing(rows) = &mut self.rows else { unreachable!("it was finished") };
+        rows.keep_new(cells);
+        if cells.is_empty() {
+            return;
+        }
+        rows.add(cells);
+        self.len += cells.len() / stride(self.arity);
         for_each_index(&mut self.indexes, |order, index| {
             if let Rows::Growing(index) = index {
-                index.advance(&reorder(&recent, self.arity, order));
+                index.add(&reorder(cells, self.arity, order));
             }
         });
-        !recent.is_empty()
     }
 
     /// Makes a growing relation complete.
@@ -222,7 +223,7 @@ fn for_each_index(first: &mut OnceCell<Box<Index>>, mut visit: impl FnMut(Order,
     }
 }
 
-/// A sorted copy of rows, with their columns in another order.
+/// A sorted copy of sorted rows, with their columns in another order.
 fn reorder(cells: &[Cell], arity: usize, order: Order) -> Vec<Cell> {
     if cells.is_empty() {
         Vec::new()

@@ -9,14 +9,14 @@ use smallvec::SmallVec;
 
 use super::join::{Join, Sink};
 use super::lanes::{ALL_LANES, Batch, Columns, LANES, Lane, retain};
-use super::op::{Access, Lookup, Op, RegisterList, Scan, Step};
+use super::op::{Access, Lookup, Op, RegisterList, Scan, Step, Target};
 use super::probe::WIDE;
-use super::query::Registers;
+use super::query::{Register, Registers};
 use super::search::{Search, Sought, Source};
 use super::store::Rows;
 use super::{Exhausted, Host};
 use crate::facts::Cell;
-use crate::lang::Comparison;
+use crate::lang::{Comparison, Functor};
 
 /// Room for sweeps, which is kept from module to module.
 #[derive(Default)]
@@ -193,7 +193,7 @@ impl<H: Host> Join<'_, H> {
             }
             Rows::Growing(rows) if is_plain => {
                 batches = rows.candidates(&[], &[]);
-                let sources = batches.iter().map(|cells| Source { cells, directory: None });
+                let sources = batches.iter().map(|&cells| Source { cells, directory: None });
                 several = sources.collect::<SmallVec<[_; 4]>>();
                 &several
             }
@@ -234,30 +234,80 @@ impl<H: Host> Join<'_, H> {
                 let expected = comparison == Comparison::Equal;
                 Ok(retain(lanes, |lane| (left.at(lane) == right.at(lane)) == expected))
             }
-            _ => self.step_each(step, batch, lanes),
+            Step::Compare(left, comparison, right) => {
+                let [left, right] = [left, right].map(|it| batch.operand(it, self.registers));
+                let Self { builtins, host, .. } = self;
+                Ok(retain(lanes, |it| {
+                    builtins.compare(left.at(it), comparison, right.at(it), *host)
+                }))
+            }
+            Step::Copy { from, to } => {
+                let (values, column) = (batch.operand(from, self.registers), &batch.columns[to]);
+                lanes.iter().for_each(|&lane| column[usize::from(lane)].set(values.at(lane)));
+                batch.varying.add(to);
+                Ok(lanes)
+            }
+            Step::Call { functor, ref arguments, result } => {
+                self.call_for_each(functor, arguments, result, batch, lanes)
+            }
+            Step::Aggregate { fold, ref plan, ref group, result } => {
+                let inputs = *batch;
+                self.compute(result, batch, lanes, |join, lane| {
+                    inputs.load(lane, Registers::of(group.iter()), join.registers);
+                    join.aggregate(fold, plan, group)
+                })
+            }
         }
     }
 
     #[inline(never)]
-    fn step_each<'l>(
+    fn call_for_each<'l>(
         &mut self,
-        step: &Step,
+        functor: Functor,
+        arguments: &RegisterList,
+        result: Target,
         batch: &mut Batch<'_>,
         lanes: &'l mut [Lane],
     ) -> Result<&'l mut [Lane], Exhausted> {
-        let (inputs, output) = (step.inputs(), step.output());
+        let (mut operands, mut cells) = (SmallVec::<[_; 6]>::new(), SmallVec::<[_; 6]>::new());
+        for register in arguments.iter() {
+            operands.push(batch.operand(register, self.registers));
+            cells.push(Cell::default());
+        }
+        let (operands, cells) = (&operands[..], &mut cells[..]);
+        self.compute(result, batch, lanes, |join, lane| {
+            cells.iter_mut().zip(operands).for_each(|(cell, operand)| *cell = operand.at(lane));
+            join.call(functor, cells)
+        })
+    }
+
+    /// The lanes that have a value, and one that the target accepts.
+    #[inline(always)]
+    fn compute<'l>(
+        &mut self,
+        target: Target,
+        batch: &mut Batch<'_>,
+        lanes: &'l mut [Lane],
+        mut value_in: impl FnMut(&mut Self, Lane) -> Result<Option<Cell>, Exhausted>,
+    ) -> Result<&'l mut [Lane], Exhausted> {
         let mut kept = 0;
         for next in 0..lanes.len() {
             let lane = lanes[next];
-            batch.load(lane, inputs, self.registers);
+            let Some(value) = value_in(self, lane)? else { continue };
             lanes[kept] = lane;
-            kept += usize::from(self.step(step)?);
-            if let Some(register) = output {
-                batch.columns[register][usize::from(lane)].set(self.registers[register]);
-            }
+            kept += usize::from(match target {
+                Target::Bind(register) => {
+                    batch.columns[register as usize][usize::from(lane)].set(value);
+                    true
+                }
+                Target::Check(register) => {
+                    batch.operand(register as Register, self.registers).at(lane) == value
+                }
+                Target::Discard => true,
+            });
         }
-        if let Some(register) = output {
-            batch.varying.add(register);
+        if let Target::Bind(register) = target {
+            batch.varying.add(register as Register);
         }
         Ok(&mut lanes[..kept])
     }

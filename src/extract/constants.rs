@@ -9,10 +9,14 @@ use crate::text::printable_bytes;
 
 impl<'m> Extractor<'m> {
     /// Adds an operand that is neither local nor global. Metadata gives `None`.
+    #[inline(never)]
     pub(super) fn add_constant(&mut self, constant: Value<'m>) -> Option<Cell> {
         let kind = constant.kind();
         if kind == ValueKind::Metadata {
             return None;
+        }
+        if let Some(&cell) = self.lookalikes.get(&constant) {
+            return Some(cell);
         }
         let ty = self.describe(constant.ty()).name.clone();
         let cell = if let Some(number) = constant.as_i64() {
@@ -25,15 +29,15 @@ impl<'m> Extractor<'m> {
             self.add_described_constant(constant, kind, Name::Typed { ty: &ty, value })
         } else {
             let printed = self.types.without_addresses(printable_bytes(&constant.print()));
-            self.printed_constants.get(&printed).copied().unwrap_or_else(|| {
-                let value = printed.strip_prefix(&*ty).unwrap_or(&printed).trim_start();
-                let cell =
-                    self.add_described_constant(constant, kind, Name::Typed { ty: &ty, value });
-                self.printed_constants.insert(printed, cell);
-                cell
-            })
+            if let Some(&cell) = self.printed_constants.get(&printed) {
+                self.lookalikes.insert(constant, cell);
+                return Some(cell);
+            }
+            let value = printed.strip_prefix(&*ty).unwrap_or(&printed).trim_start();
+            let cell = self.add_described_constant(constant, kind, Name::Typed { ty: &ty, value });
+            self.printed_constants.insert(printed, cell);
+            cell
         };
-        self.constants.insert(constant, cell);
         Some(cell)
     }
 
@@ -64,7 +68,7 @@ impl<'m> Extractor<'m> {
             }
         } else if let Some((global, offset)) = self.global_offset(constant) {
             let offset = self.words.decimal(&mut self.symbols, offset);
-            self.tables.add(Fact::GlobalOffset, [cell, self.constants[&global], offset]);
+            self.tables.add(Fact::GlobalOffset, [cell, self.entities.known(global), offset]);
         }
         cell
     }

@@ -2,9 +2,9 @@
 
 use super::functions::Placed;
 use super::{Extractor, Fact};
-use crate::cfg::{Dominators, Graph, LoopForest};
+use crate::cfg::{LoopForest, Paths};
 use crate::error::{Error, Result};
-use crate::facts::{Cell, Content};
+use crate::facts::{BlockGraph, Cell, Content};
 use crate::llvm::Inst;
 
 /// The graph as it is gathered. A block's number is its place in `blocks`.
@@ -34,7 +34,7 @@ impl<'m> Extractor<'m> {
         let terminators = body.iter().filter(|placed| placed.inst.opcode().is_terminator());
         for (from, terminator) in (first_block as u32..).zip(terminators) {
             for (slot, successor) in (0u32..).zip(terminator.inst.successors()) {
-                let (slot, target) = (self.number(slot), self.locals[&successor.value()]);
+                let (slot, target) = (self.number(slot), self.entities.known(successor.value()));
                 self.tables.add(Fact::Edge, [terminator.block, slot, target]);
                 let to =
                     self.control.blocks[first_block..].partition_point(|&block| block < target);
@@ -43,9 +43,10 @@ impl<'m> Extractor<'m> {
         }
     }
 
-    pub(super) fn add_loops(&mut self, max_depth: usize) -> Result<()> {
+    pub(super) fn add_loops(&mut self, max_depth: usize) -> Result<BlockGraph> {
         let ControlFlow { blocks, entries, edges } = std::mem::take(&mut self.control);
-        let graph = Graph::new(blocks.len(), &entries, &edges);
+        let paths = Paths::new(blocks.len(), &entries, &edges);
+        let (graph, dominators) = (&paths.graph, paths.dominators());
         if self.tables.wants(Fact::ReversePostorder) {
             for (&block, place) in blocks.iter().zip(graph.reverse_postorder()) {
                 if let Some(place) = place.map(|place| self.number(place)) {
@@ -53,8 +54,7 @@ impl<'m> Extractor<'m> {
                 }
             }
         }
-        let dominators = Dominators::new(&graph);
-        let forest = LoopForest::new(&graph, &dominators);
+        let forest = LoopForest::new(graph, dominators);
         let cell = |block: u32| blocks[block as usize];
         let all = 0..blocks.len() as u32;
         if let Some(deepest) = all.clone().max_by_key(|&block| forest.depth(block))
@@ -102,7 +102,7 @@ impl<'m> Extractor<'m> {
                 self.add_loop_properties(cell(header), latches.map(cell));
             }
         }
-        Ok(())
+        Ok(BlockGraph { blocks, paths })
     }
 
     /// As in LLVM, a loop has properties only if all its latches carry the same node.
@@ -122,6 +122,6 @@ impl<'m> Extractor<'m> {
 
     fn terminator(&self, block: Cell) -> Option<Inst<'m>> {
         let Content::Entity(index) = block.content() else { return None };
-        Some(self.values[index].as_block()?.terminator())
+        Some(self.entities.values()[index].as_block()?.terminator())
     }
 }

@@ -1,10 +1,8 @@
 //! Names and numbers the globals, and each function's arguments, blocks and instructions.
 
-use rustc_hash::FxHashMap;
-
 use super::{Defined, Extractor, Fact};
 use crate::facts::{Cell, Name};
-use crate::llvm::{Function, Inst, TypeKind, Value, ValueKind};
+use crate::llvm::{Function, Inst, Value, ValueKind};
 
 /// An instruction with its entity and its block's.
 #[derive(Clone, Copy)]
@@ -20,16 +18,15 @@ impl<'m> Extractor<'m> {
         let mut defined = Vec::new();
         let mut unnamed = 0..;
         for global in self.module.globals() {
-            let cell = Cell::entity(self.values.len());
+            let cell = Cell::entity(self.entities.values().len());
             let function = global.as_function();
             let definition = function.filter(|function| function.is_defined());
             self.spelling.clear();
             if !global.write_name('@', &mut self.spelling) {
                 self.spelling = format!("@{}", unnamed.next().unwrap_or(u32::MAX));
             }
-            self.values.push(global);
+            self.entities.add(global);
             self.symbols.add_entity(definition.map(|_| cell), Name::Printed(&self.spelling));
-            self.constants.insert(global, cell);
             defined.extend(definition.map(|function| (function, cell)));
 
             let kind = match global.kind() {
@@ -49,27 +46,29 @@ impl<'m> Extractor<'m> {
         defined
     }
 
-    pub(super) fn add_function(&mut self, function: Function<'m>, cell: Cell) {
+    /// `body` is room to work in.
+    pub(super) fn add_function(
+        &mut self,
+        function: Function<'m>,
+        cell: Cell,
+        body: &mut Vec<Placed<'m>>,
+    ) {
         self.tables.add(Fact::Function, [cell]);
         if function.may_flush_denormals() {
             self.add_word(Fact::FunctionAttribute, cell, "denormal-fp-math");
         }
         let first_block = self.control.block_count();
         // An operand may be defined further down, so everything is numbered first.
-        let body = self.number_locals(function, cell);
-        self.add_edges(first_block, &body);
-        let mut operands = Vec::new();
-        for &placed in &body {
+        body.clear();
+        self.number_locals(function, cell, body);
+        self.add_edges(first_block, body);
+        let mut operands = Vec::with_capacity(16);
+        for &placed in &*body {
             self.add_instruction(placed, &mut operands);
         }
     }
 
-    fn number_locals(&mut self, function: Function<'m>, owner: Cell) -> Vec<Placed<'m>> {
-        // Clearing takes time in the capacity, which one huge function must not leave to the rest.
-        if self.locals.capacity() > 4096 {
-            self.locals = FxHashMap::default();
-        }
-        self.locals.clear();
+    fn number_locals(&mut self, function: Function<'m>, owner: Cell, body: &mut Vec<Placed<'m>>) {
         let mut next_number = 0;
         for (position, argument) in (0u32..).zip(function.arguments()) {
             let cell = self.add_local(argument, owner, &mut next_number);
@@ -78,7 +77,7 @@ impl<'m> Extractor<'m> {
             self.add_value_type(cell, argument.ty());
             self.add_attributes(Fact::ArgumentAttribute, cell, function, Some(position));
         }
-        let mut body = Vec::new();
+        let void = self.module.void_type();
         for basic_block in function.blocks() {
             let block = self.add_local(basic_block.value(), owner, &mut next_number);
             self.tables.add(Fact::Block, [block, owner]);
@@ -88,7 +87,7 @@ impl<'m> Extractor<'m> {
             self.control.add_block(block, body.is_empty());
             for (position, inst) in (0u32..).zip(basic_block.instructions()) {
                 let (value, ty) = (inst.value(), inst.value().ty());
-                let cell = if ty.kind() == TypeKind::Void {
+                let cell = if ty == void {
                     self.add_entity(value, Some(owner), Name::Position { block, position })
                 } else {
                     let cell = self.add_local(value, owner, &mut next_number);
@@ -100,23 +99,18 @@ impl<'m> Extractor<'m> {
                 body.push(Placed { inst, cell, block });
             }
         }
-        body
     }
 
     /// Numbers unnamed values as LLVM's printer does, which would take quadratic time to ask.
-    #[inline]
+    #[inline(always)]
     fn add_local(&mut self, value: Value<'m>, function: Cell, next_number: &mut u32) -> Cell {
         self.spelling.clear();
-        let name = if value.write_name('%', &mut self.spelling) {
-            Name::Printed(&self.spelling)
-        } else {
-            *next_number += 1;
-            Name::Numbered(*next_number - 1)
-        };
-        let cell = self.symbols.add_entity(Some(function), name);
-        self.values.push(value);
-        self.locals.insert(value, cell);
-        cell
+        self.entities.add(value);
+        if value.write_name('%', &mut self.spelling) {
+            return self.symbols.add_entity(Some(function), Name::Printed(&self.spelling));
+        }
+        *next_number += 1;
+        self.symbols.add_entity(Some(function), Name::Numbered(*next_number - 1))
     }
 
     fn add_attributes(

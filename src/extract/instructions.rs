@@ -3,7 +3,7 @@
 use super::functions::Placed;
 use super::{Extractor, Fact};
 use crate::facts::Cell;
-use crate::llvm::{Inst, Opcode};
+use crate::llvm::{EffectReader, Inst, Opcode};
 
 impl<'m> Extractor<'m> {
     /// `operands` is room to work in.
@@ -33,7 +33,7 @@ impl<'m> Extractor<'m> {
                 self.tables.add(Fact::Store, [cell, address, value])
             }
             (Opcode::GetElementPtr, &[base, ref indices @ ..]) => {
-                self.add_gep(placed, base, indices)
+                self.add_gep(inst.value(), cell, base, indices)
             }
             (Opcode::Br, &[condition]) => {
                 self.tables.add(Fact::BranchCondition, [block, condition])
@@ -78,7 +78,7 @@ impl<'m> Extractor<'m> {
         self.tables.add(Fact::Phi, [cell, block]);
         for ((slot, &value), from) in (0u32..).zip(values).zip(inst.incoming_blocks()) {
             let slot = self.number(slot);
-            self.tables.add(Fact::Incoming, [cell, slot, value, self.locals[&from.value()]]);
+            self.tables.add(Fact::Incoming, [cell, slot, value, self.entities.known(from.value())]);
         }
     }
 
@@ -92,38 +92,23 @@ impl<'m> Extractor<'m> {
         }
     }
 
-    fn add_gep(&mut self, Placed { inst, cell, .. }: Placed<'m>, base: Cell, indices: &[Cell]) {
-        if !self.tables.wants_any(&[Fact::Gep, Fact::GepIndex]) {
+    fn add_call(&mut self, call: Inst<'m>, cell: Cell, callee_cell: Cell) {
+        self.tables.add(Fact::Call, [cell, callee_cell]);
+        if !self.tables.wants_any(&[Fact::Flag, Fact::Intrinsic, Fact::Effect]) {
             return;
         }
-        let Some(address) = self.address(inst.value()) else { return };
-        let offset = self.words.decimal(&mut self.symbols, address.offset);
-        self.tables.add(Fact::Gep, [cell, base, offset]);
-        for (position, (index, stride)) in (0u32..).zip(address.strides) {
-            let position = self.number(position);
-            let stride = self.words.decimal(&mut self.symbols, stride.into());
-            self.tables.add(Fact::GepIndex, [cell, position, indices[index], stride]);
-        }
-    }
-
-    fn add_call(&mut self, call: Inst<'m>, cell: Cell, callee: Cell) {
-        self.tables.add(Fact::Call, [cell, callee]);
-        if self.tables.wants(Fact::Flag) && self.words.effect_reader.returns_noalias(call) {
+        let Some(callee) = call.callee() else { return };
+        let callee = self.words.callee(&mut self.symbols, callee);
+        let may = EffectReader::get().of_call(call, callee.effects);
+        if !may.alias {
             self.tables.add(Fact::Flag, [cell, self.words.noalias]);
         }
-        if self.tables.wants(Fact::Intrinsic)
-            && let Some(function) = call.callee().and_then(|callee| callee.as_function())
-            && let Some(name) = self.words.intrinsic(&mut self.symbols, function)
-        {
+        if let Some(name) = callee.intrinsic {
             self.tables.add(Fact::Intrinsic, [cell, name]);
         }
-        if self.tables.wants(Fact::Effect)
-            && let Some(may) = self.words.effect_reader.effects(call)
-        {
-            let present = [may.read, may.write, may.unwind, may.diverge, may.converge];
-            for (word, _) in self.words.effects.into_iter().zip(present).filter(|&(_, is)| is) {
-                self.tables.add(Fact::Effect, [cell, word]);
-            }
+        let present = [may.reads(), may.writes(), may.unwind, may.diverge, may.converge];
+        for (word, _) in self.words.effects.into_iter().zip(present).filter(|&(_, is)| is) {
+            self.tables.add(Fact::Effect, [cell, word]);
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod constants;
 mod control;
+mod entities;
 mod functions;
 mod instructions;
 mod tables;
@@ -19,6 +20,7 @@ use crate::error::Result;
 use crate::facts::{Cell, Facts, Name, Symbols};
 use crate::llvm::{Function, Module, Value};
 use control::ControlFlow;
+use entities::Entities;
 use tables::{Fact, Tables};
 use types::Types;
 use words::Words;
@@ -54,13 +56,14 @@ pub fn extract_with_values<'m>(
         });
     }
     functions.retain(|&(function, _)| is_wanted(function));
+    let mut body = Vec::with_capacity(256);
     for &(function, cell) in &functions {
-        extractor.add_function(function, cell);
+        extractor.add_function(function, cell, &mut body);
     }
-    extractor.add_loops(request.max_loop_depth)?;
+    let graph = Some(extractor.add_loops(request.max_loop_depth)?);
     extractor.add_instruction_texts(&functions, functions.len() == defined);
-    let Extractor { symbols, tables, values, .. } = extractor;
-    Ok((Facts { symbols, tables: tables.into_named().collect() }, values))
+    let Extractor { symbols, tables, entities, .. } = extractor;
+    Ok((Facts { symbols, tables: tables.into_named().collect(), graph }, entities.into_values()))
 }
 
 /// A defined function and its entity.
@@ -70,14 +73,11 @@ struct Extractor<'m> {
     module: &'m Module,
     symbols: Symbols,
     tables: Tables,
-    /// The value of each entity.
-    values: Vec<Value<'m>>,
-    /// The arguments, blocks and results of the function at hand.
-    locals: FxHashMap<Value<'m>, Cell>,
-    /// The globals, and the other constants met so far.
-    constants: FxHashMap<Value<'m>, Cell>,
+    entities: Entities<'m>,
     /// Constants that LLVM prints alike are one entity, since a dump could not tell them apart.
     printed_constants: FxHashMap<String, Cell>,
+    /// All but the first of each such group.
+    lookalikes: FxHashMap<Value<'m>, Cell>,
     types: Types<'m>,
     words: Words<'m>,
     control: ControlFlow,
@@ -93,9 +93,8 @@ impl<'m> Extractor<'m> {
             words: Words::new(&mut symbols),
             symbols,
             tables: Tables::new(relations),
-            values: Vec::new(),
-            locals: FxHashMap::default(),
-            constants: FxHashMap::default(),
+            entities: Entities::default(),
+            lookalikes: FxHashMap::default(),
             printed_constants: FxHashMap::default(),
             types: Types::default(),
             control: ControlFlow::default(),
@@ -103,21 +102,19 @@ impl<'m> Extractor<'m> {
         }
     }
 
+    #[inline(always)]
     fn add_entity(&mut self, value: Value<'m>, function: Option<Cell>, name: Name<'_>) -> Cell {
-        self.values.push(value);
+        self.entities.add(value);
         self.symbols.add_entity(function, name)
     }
 
     /// The entity of an operand. Metadata has none.
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, value: Value<'m>) -> Option<Cell> {
-        match self.locals.get(&value).or_else(|| self.constants.get(&value)) {
-            Some(&cell) => Some(cell),
-            None => self.add_constant(value),
-        }
+        self.entities.find(value).or_else(|| self.add_constant(value))
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, number: impl Into<i64>) -> Cell {
         self.symbols.number(number.into())
     }

@@ -65,17 +65,19 @@ relations! {
     InstructionText "instruction_text" 2,
 }
 
-pub struct Tables([Option<Table>; RELATIONS.len()]);
+/// Spares the tables of most modules from growing.
+const FIRST_CELLS: usize = 1024;
+
+pub struct Tables([Option<Vec<Cell>>; RELATIONS.len()]);
 
 impl Tables {
     pub fn new(wanted: &[String]) -> Self {
         Self(std::array::from_fn(|index| {
-            let (name, arity) = RELATIONS[index];
-            wanted.iter().any(|wanted| wanted == name).then(|| Table::new(arity))
+            wanted.iter().any(|wanted| wanted == RELATIONS[index].0).then(Vec::new)
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wants(&self, fact: Fact) -> bool {
         self.0[fact as usize].is_some()
     }
@@ -85,16 +87,26 @@ impl Tables {
     }
 
     /// Adds a row, if its relation is wanted.
-    #[inline]
+    #[inline(always)]
     pub fn add<const ARITY: usize>(&mut self, fact: Fact, row: [Cell; ARITY]) {
-        if let Some(table) = &mut self.0[fact as usize] {
-            table.push(&row);
+        debug_assert_eq!(ARITY, RELATIONS[fact as usize].1);
+        match &mut self.0[fact as usize] {
+            Some(cells) if cells.capacity() - cells.len() >= ARITY => cells.extend(row),
+            Some(cells) => grow_and_add(cells, &row),
+            None => {}
         }
     }
 
     pub fn into_named(self) -> impl Iterator<Item = (String, Table)> {
-        (RELATIONS.iter().zip(self.0)).filter_map(|(&(name, _), table)| Some((name.into(), table?)))
+        let tables = RELATIONS.iter().zip(self.0);
+        tables.filter_map(|(&(name, arity), it)| Some((name.into(), Table::from_cells(arity, it?))))
     }
+}
+
+#[cold]
+fn grow_and_add(cells: &mut Vec<Cell>, row: &[Cell]) {
+    cells.reserve(FIRST_CELLS);
+    cells.extend(row);
 }
 
 #[cfg(test)]

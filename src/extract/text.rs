@@ -15,8 +15,8 @@ impl<'m> Extractor<'m> {
         } else {
             functions.iter().flat_map(|(function, _)| function.value().print()).collect()
         };
-        let instructions =
-            (0..self.values.len()).filter(|&index| self.values[index].as_inst().is_some());
+        let values = self.entities.values();
+        let instructions = (0..values.len()).filter(|&index| values[index].as_inst().is_some());
         for (index, text) in instructions.zip(instruction_texts(&listing)) {
             let text = self.symbols.text(&printable_bytes(without_metadata(&text)));
             self.tables.add(Fact::InstructionText, [Cell::entity(index), text]);

@@ -15,6 +15,8 @@ pub struct Types<'m> {
     described: FxHashMap<Type<'m>, Described>,
     /// For the types that GEPs step over: the layout and the stride.
     steps: FxHashMap<Type<'m>, Option<(FixedType<'m>, u64)>>,
+    /// The offset of each GEP of two constant indices, by its type, its source's, and those.
+    offsets: FxHashMap<(Type<'m>, Type<'m>, [Cell; 2]), Cell>,
     /// The number given to each nameless struct, by its printed address.
     nameless: FxHashMap<String, usize>,
 }
@@ -54,7 +56,7 @@ impl Types<'_> {
 }
 
 impl<'m> Extractor<'m> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_value_type(&mut self, value: Cell, ty: Type<'m>) {
         let known = self.types.described.get(&ty).map(|described| described.cell);
         let ty = known.unwrap_or_else(|| self.describe(ty).cell);
@@ -100,8 +102,31 @@ impl<'m> Extractor<'m> {
         self.types.described.insert(ty, Described { cell, name: name.into(), width });
     }
 
+    pub(super) fn add_gep(&mut self, gep: Value<'m>, cell: Cell, base: Cell, indices: &[Cell]) {
+        if !self.tables.wants_any(&[Fact::Gep, Fact::GepIndex]) {
+            return;
+        }
+        let Some(source) = gep.gep_source_type() else { return };
+        // Most GEPs name a field, and one that another has named.
+        let field = indices.try_into().ok().map(|indices| (gep.ty(), source, indices));
+        if let Some(&offset) = field.and_then(|field| self.types.offsets.get(&field)) {
+            return self.tables.add(Fact::Gep, [cell, base, offset]);
+        }
+        let Some(address) = self.address(gep) else { return };
+        let offset = self.words.decimal(&mut self.symbols, address.offset);
+        self.tables.add(Fact::Gep, [cell, base, offset]);
+        if let Some(field) = field.filter(|_| address.strides.is_empty()) {
+            self.types.offsets.insert(field, offset);
+        }
+        for (position, (index, stride)) in (0u32..).zip(address.strides) {
+            let position = self.number(position);
+            let stride = self.words.decimal(&mut self.symbols, stride.into());
+            self.tables.add(Fact::GepIndex, [cell, position, indices[index], stride]);
+        }
+    }
+
     /// The arithmetic of a GEP, unless it yields a vector or steps over a scalable type.
-    pub(super) fn address(&mut self, gep: Value<'m>) -> Option<Address> {
+    fn address(&mut self, gep: Value<'m>) -> Option<Address> {
         let source = gep.gep_source_type()?;
         let bits = self.describe(gep.ty()).width?;
         let (mut ty, mut stride) = (*self.types.steps.entry(source).or_insert_with(|| {

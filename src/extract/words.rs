@@ -1,10 +1,13 @@
 //! The cells of words and decimals, kept so that no instruction costs a hash of text.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use crate::facts::{Cell, Symbols};
-use crate::llvm::{Attribute, EffectReader, FLAGS, Function, Inst, Location, Opcode};
+use crate::llvm::{
+    Attribute, EffectReader, Effects, FLAGS, Function, Inst, Location, Opcode, Value,
+};
 use crate::text::printable_bytes;
 
 const EFFECTS: [&str; 5] = ["read", "write", "unwind", "diverge", "converge"];
@@ -19,18 +22,39 @@ const FUNCTION_ATTRIBUTES: &str = "alwaysinline builtin cold convergent hot inli
     uwtable willreturn";
 const ARGUMENT_ATTRIBUTES: &str = "noalias noundef nonnull readonly byval";
 
+/// Some attributes, each with a bit.
+struct Vocabulary {
+    names: Vec<&'static str>,
+    bits: FxHashMap<Attribute, u64>,
+}
+
+/// For functions, then for arguments.
+static VOCABULARIES: LazyLock<[Vocabulary; 2]> = LazyLock::new(|| {
+    [FUNCTION_ATTRIBUTES, ARGUMENT_ATTRIBUTES].map(|names| {
+        let names: Vec<&str> = names.split(' ').collect();
+        let bits = names.iter().zip(0..).map(|(name, bit)| (Attribute::named(name), 1 << bit));
+        Vocabulary { bits: bits.collect(), names }
+    })
+});
+
+/// What all calls of one value share.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    pub intrinsic: Option<Cell>,
+    pub effects: Effects,
+}
+
 pub struct Words<'m> {
     pub noalias: Cell,
     pub flags: [Cell; FLAGS.len()],
     /// In the order of [`EFFECTS`].
     pub effects: [Cell; EFFECTS.len()],
-    pub effect_reader: EffectReader,
-    function_attributes: Vec<(Attribute, Cell)>,
-    argument_attributes: Vec<(Attribute, Cell)>,
+    /// The names of [`VOCABULARIES`].
+    attributes: [Vec<Cell>; 2],
     opcodes: [Option<Cell>; Opcode::COUNT],
     predicates: [Option<Cell>; 64],
     decimals: FxHashMap<i128, Cell>,
-    intrinsics: FxHashMap<Function<'m>, Option<Cell>>,
+    callees: FxHashMap<Value<'m>, Callee>,
     /// By the addresses of the directory and the name, which LLVM keeps once.
     files: FxHashMap<(*const [u8], *const [u8]), Cell>,
 }
@@ -38,20 +62,16 @@ pub struct Words<'m> {
 impl<'m> Words<'m> {
     /// Words that one subject can have several of are interned first, so that its rows are in order.
     pub fn new(symbols: &mut Symbols) -> Self {
-        let mut attributes = |names: &str| {
-            names.split(' ').map(|name| (Attribute::named(name), symbols.text(name))).collect()
-        };
+        let intern = |it: &Vocabulary| it.names.iter().map(|name| symbols.text(name)).collect();
         Self {
-            function_attributes: attributes(FUNCTION_ATTRIBUTES),
-            argument_attributes: attributes(ARGUMENT_ATTRIBUTES),
+            attributes: VOCABULARIES.each_ref().map(intern),
             noalias: symbols.text("noalias"),
             flags: FLAGS.map(|flag| symbols.text(flag)),
             effects: EFFECTS.map(|effect| symbols.text(effect)),
-            effect_reader: EffectReader::new(),
             opcodes: [None; Opcode::COUNT],
             predicates: [None; 64],
             decimals: FxHashMap::default(),
-            intrinsics: FxHashMap::default(),
+            callees: FxHashMap::default(),
             files: FxHashMap::default(),
         }
     }
@@ -62,13 +82,14 @@ impl<'m> Words<'m> {
         function: Function<'m>,
         argument: Option<u32>,
     ) -> impl Iterator<Item = Cell> {
-        let known =
-            if argument.is_some() { &self.argument_attributes } else { &self.function_attributes };
-        let present: SmallVec<[Attribute; 16]> = function.attributes(argument).collect();
-        known
-            .iter()
-            .filter(move |(attribute, _)| present.contains(attribute))
-            .map(|&(_, word)| word)
+        let which = usize::from(argument.is_some());
+        let bits = &VOCABULARIES[which].bits;
+        let mut present: u64 = function.attributes(argument).filter_map(|it| bits.get(&it)).sum();
+        std::iter::from_fn(move || {
+            let word = self.attributes[which].get(present.trailing_zeros() as usize)?;
+            present &= present - 1;
+            Some(*word)
+        })
     }
 
     #[inline]
@@ -86,9 +107,14 @@ impl<'m> Words<'m> {
         *self.decimals.entry(number).or_insert_with(intern)
     }
 
-    pub fn intrinsic(&mut self, symbols: &mut Symbols, callee: Function<'m>) -> Option<Cell> {
-        let intern = || callee.intrinsic_name().map(|name| symbols.text(&name));
-        *self.intrinsics.entry(callee).or_insert_with(intern)
+    pub fn callee(&mut self, symbols: &mut Symbols, callee: Value<'m>) -> Callee {
+        *self.callees.entry(callee).or_insert_with(|| {
+            let function = callee.as_function();
+            Callee {
+                intrinsic: function.and_then(Function::intrinsic_name).map(|it| symbols.text(&it)),
+                effects: function.map_or(Effects::ANY, |it| EffectReader::get().of_function(it)),
+            }
+        })
     }
 
     pub fn file(&mut self, symbols: &mut Symbols, location: Location<'m>) -> Cell {

@@ -45,6 +45,7 @@ impl Cell {
     }
 
     /// The cell for a number that needs no table.
+    #[inline]
     pub(super) fn small_number(number: i64) -> Option<Self> {
         let half = i64::from(ZERO - SMALL_NUMBER);
         (-half..half).contains(&number).then(|| Self(ZERO.wrapping_add(number as u32)))

@@ -3,6 +3,7 @@
 mod cell;
 mod symbols;
 mod table;
+mod texts;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -16,4 +17,14 @@ pub use table::Table;
 pub struct Facts {
     pub symbols: Symbols,
     pub tables: FxHashMap<String, Table>,
+    /// What `block`, `entry` and `edge` say, if it is at hand in this form too.
+    #[serde(skip)]
+    pub graph: Option<BlockGraph>,
+}
+
+#[derive(Clone)]
+pub struct BlockGraph {
+    /// Sorted. A block's place here is its number in `paths`.
+    pub blocks: Vec<Cell>,
+    pub paths: crate::cfg::Paths,
 }

@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::texts::Texts;
 use super::{Cell, Content};
 
 /// How an entity is spelled, without its function.
@@ -44,8 +44,9 @@ pub struct Symbols {
     /// Built only when a rule or a user names an entity in text.
     #[serde(skip)]
     by_qualified_name: OnceCell<FxHashMap<String, Cell>>,
-    texts: IndexSet<Box<str>, FxBuildHasher>,
-    wide_numbers: IndexSet<i64, FxBuildHasher>,
+    texts: Texts,
+    wide_numbers: Vec<i64>,
+    wide_cells: FxHashMap<i64, Cell>,
 }
 
 impl Symbols {
@@ -54,7 +55,7 @@ impl Symbols {
     }
 
     /// Adds the next entity. `function` holds a local, and is a defined function itself.
-    #[inline]
+    #[inline(always)]
     pub fn add_entity(&mut self, function: Option<Cell>, name: Name<'_>) -> Cell {
         let start = self.names.len() as u32;
         let name = match name {
@@ -70,15 +71,16 @@ impl Symbols {
                 StoredName::Typed { start, value: end - value.len() as u32, end }
             }
         };
-        self.by_qualified_name.take();
+        if self.by_qualified_name.get().is_some() {
+            self.by_qualified_name.take();
+        }
         self.entities.push(Entity { function, name });
         Cell::entity(self.entities.len() - 1)
     }
 
     /// The cell for plain text.
     pub fn text(&mut self, text: &str) -> Cell {
-        let known = self.texts.get_index_of(text);
-        Cell::text(known.unwrap_or_else(|| self.texts.insert_full(text.into()).0))
+        Cell::text(self.texts.intern(text))
     }
 
     /// The cell for a rule's string: the entity that a dump writes so, or else plain text.
@@ -106,9 +108,13 @@ impl Symbols {
 
     #[cold]
     fn wide_number(&mut self, number: i64) -> Cell {
-        Cell::wide_number(self.wide_numbers.insert_full(number).0)
+        *self.wide_cells.entry(number).or_insert_with(|| {
+            self.wide_numbers.push(number);
+            Cell::wide_number(self.wide_numbers.len() - 1)
+        })
     }
 
+    #[inline]
     pub fn as_number(&self, cell: Cell) -> Option<i64> {
         match cell.content() {
             Content::SmallNumber(number) => Some(number.into()),
@@ -119,7 +125,7 @@ impl Symbols {
 
     pub fn as_text(&self, cell: Cell) -> Option<&str> {
         match cell.content() {
-            Content::Text(index) => Some(&self.texts[index]),
+            Content::Text(index) => Some(self.texts.get(index)),
             _ => None,
         }
     }
@@ -153,7 +159,7 @@ impl Symbols {
                     out.extend(["#", itoa::Buffer::new().format(position)]);
                 }
             },
-            Content::Text(index) => out.push_str(&self.texts[index]),
+            Content::Text(index) => out.push_str(self.texts.get(index)),
             Content::SmallNumber(number) => out.push_str(itoa::Buffer::new().format(number)),
             Content::WideNumber(index) => {
                 out.push_str(itoa::Buffer::new().format(self.wide_numbers[index]))
@@ -188,5 +194,6 @@ fn may_name_entity(text: &str) -> bool {
             || word.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
             || SCALARS.contains(&word)
     };
-    text.starts_with('@') || text.split_once(' ').is_some_and(|(word, _)| is_type(word))
+    let space = text.bytes().position(|byte| byte == b' ');
+    text.starts_with('@') || space.is_some_and(|end| is_type(&text[..end]))
 }

@@ -22,6 +22,11 @@ impl Table {
         Self { arity: N, len: rows.len(), cells: rows.into_flattened() }
     }
 
+    /// `cells` holds whole rows of at least one column.
+    pub fn from_cells(arity: usize, cells: Vec<Cell>) -> Self {
+        Self { arity, len: cells.len() / arity, cells }
+    }
+
     #[inline]
     pub fn push(&mut self, row: &[Cell]) {
         debug_assert_eq!(row.len(), self.arity);

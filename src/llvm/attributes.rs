@@ -1,5 +1,7 @@
 //! Attributes of functions, arguments and calls.
 
+use std::sync::LazyLock;
+
 use smallvec::SmallVec;
 
 use super::sys::core::*;
@@ -12,7 +14,7 @@ const READS: u64 = 0x5555_5555_5555_5555;
 const WRITES: u64 = READS << 1;
 
 /// A kind of keyword attribute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Attribute(pub(super) u32);
 
 impl Attribute {
@@ -63,13 +65,28 @@ impl Function<'_> {
 }
 
 /// What a call may do.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Effects {
-    pub read: bool,
-    pub write: bool,
+    memory: u64,
     pub unwind: bool,
     pub diverge: bool,
     pub converge: bool,
+    /// Whether its result is not marked `noalias`.
+    pub alias: bool,
+}
+
+impl Effects {
+    /// With no attributes.
+    pub const ANY: Self =
+        Self { memory: u64::MAX, unwind: true, diverge: true, converge: false, alias: true };
+
+    pub fn reads(self) -> bool {
+        self.memory & READS != 0
+    }
+
+    pub fn writes(self) -> bool {
+        self.memory & WRITES != 0
+    }
 }
 
 /// Holds the attribute kinds that tell a call's effects, so that each is looked up once.
@@ -82,54 +99,48 @@ pub struct EffectReader {
 }
 
 impl EffectReader {
-    pub fn new() -> Self {
-        let [memory, nounwind, willreturn, convergent, noalias] =
-            ["memory", "nounwind", "willreturn", "convergent", "noalias"].map(Attribute::named);
-        Self { memory, nounwind, willreturn, convergent, noalias }
+    pub fn get() -> &'static Self {
+        static READER: LazyLock<EffectReader> = LazyLock::new(|| {
+            let [memory, nounwind, willreturn, convergent, noalias] =
+                ["memory", "nounwind", "willreturn", "convergent", "noalias"].map(Attribute::named);
+            EffectReader { memory, nounwind, willreturn, convergent, noalias }
+        });
+        &READER
     }
 
-    /// Whether a call, or its callee, marks the result `noalias`.
-    pub fn returns_noalias(&self, call: Inst<'_>) -> bool {
-        let Some(callee) = call.callee() else { return false };
-        let (index, kind) = (LLVMAttributeReturnIndex, self.noalias.0);
-        // SAFETY: the instruction is a live call, and only a function is asked for attributes.
-        unsafe {
-            !LLVMGetCallSiteEnumAttribute(call.raw(), index, kind).is_null()
-                || callee.as_function().is_some()
-                    && !LLVMGetEnumAttributeAtIndex(callee.raw(), index, kind).is_null()
-        }
+    pub fn of_function(&self, function: Function<'_>) -> Effects {
+        // SAFETY: the function is live.
+        self.restrict(Effects::ANY, |index, kind| unsafe {
+            LLVMGetEnumAttributeAtIndex(function.0.raw(), index, kind.0)
+        })
     }
 
     /// The effects that both a call's attributes and its callee's allow.
-    pub fn effects(&self, call: Inst<'_>) -> Option<Effects> {
-        let callee = call.callee()?.as_function();
-        // SAFETY: the instruction is a live call.
-        let on_call = |kind: Attribute| unsafe {
-            LLVMGetCallSiteEnumAttribute(call.raw(), LLVMAttributeFunctionIndex, kind.0)
-        };
-        let on_callee = |kind: Attribute| {
-            // SAFETY: the function is live.
-            callee.map_or(std::ptr::null_mut(), |callee| unsafe {
-                LLVMGetEnumAttributeAtIndex(callee.0.raw(), LLVMAttributeFunctionIndex, kind.0)
-            })
-        };
-        let has = |kind| !on_call(kind).is_null() || !on_callee(kind).is_null();
-        let accesses = |memory: LLVMAttributeRef| {
-            // SAFETY: the attribute is live, and `memory` has an integer value.
-            if memory.is_null() { u64::MAX } else { unsafe { LLVMGetEnumAttributeValue(memory) } }
-        };
-        let mut memory = accesses(on_call(self.memory));
+    pub fn of_call(&self, call: Inst<'_>, mut callee: Effects) -> Effects {
+        assert!(call.opcode().is_call(), "only a call has a callee");
         // An operand bundle can touch memory that the callee does not.
         // SAFETY: the instruction is a live call.
-        if unsafe { LLVMGetNumOperandBundles(call.raw()) } == 0 {
-            memory &= accesses(on_callee(self.memory));
+        if unsafe { LLVMGetNumOperandBundles(call.raw()) } != 0 {
+            callee.memory = Effects::ANY.memory;
         }
-        Some(Effects {
-            read: memory & READS != 0,
-            write: memory & WRITES != 0,
-            unwind: !has(self.nounwind),
-            diverge: !has(self.willreturn),
-            converge: has(self.convergent),
+        // SAFETY: as above.
+        self.restrict(callee, |index, kind| unsafe {
+            LLVMGetCallSiteEnumAttribute(call.raw(), index, kind.0)
         })
+    }
+
+    /// `find` gives a live attribute of a kind, or null.
+    fn restrict(&self, may: Effects, find: impl Fn(u32, Attribute) -> LLVMAttributeRef) -> Effects {
+        let has = |kind| !find(LLVMAttributeFunctionIndex, kind).is_null();
+        let memory = find(LLVMAttributeFunctionIndex, self.memory);
+        // SAFETY: the attribute is live, and `memory` has an integer value.
+        let accesses = (!memory.is_null()).then(|| unsafe { LLVMGetEnumAttributeValue(memory) });
+        Effects {
+            memory: may.memory & accesses.unwrap_or(u64::MAX),
+            unwind: may.unwind && !has(self.nounwind),
+            diverge: may.diverge && !has(self.willreturn),
+            converge: may.converge || has(self.convergent),
+            alias: may.alias && find(LLVMAttributeReturnIndex, self.noalias).is_null(),
+        }
     }
 }

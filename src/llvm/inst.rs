@@ -56,6 +56,7 @@ impl<'m> Value<'m> {
 
 impl<'m> Inst<'m> {
     /// `raw` must be an instruction.
+    #[inline]
     pub(super) fn new(raw: LLVMValueRef) -> Self {
         let value = Value::new(raw);
         // SAFETY: the value is a live instruction.
@@ -150,6 +151,7 @@ impl<'m> Inst<'m> {
     }
 
     /// A bit for each of [`FLAGS`] that the instruction has.
+    #[inline]
     pub fn flags(self) -> u32 {
         use Opcode::*;
         let raw = self.raw();
@@ -165,7 +167,8 @@ impl<'m> Inst<'m> {
                 ZExt | UIToFP => bit(NNEG, LLVMGetNNeg(raw)),
                 ICmp => bit(SAMESIGN, LLVMGetICmpSameSign(raw)),
                 GetElementPtr => {
-                    let has = |flag| (LLVMGEPGetNoWrapFlags(raw) & flag) as i32;
+                    let flags = LLVMGEPGetNoWrapFlags(raw);
+                    let has = |flag| (flags & flag) as i32;
                     bit(INBOUNDS, has(sys::LLVMGEPFlagInBounds))
                         | bit(NUSW, has(sys::LLVMGEPFlagNUSW))
                         | bit(NUW, has(sys::LLVMGEPFlagNUW))
@@ -177,6 +180,7 @@ impl<'m> Inst<'m> {
                 }
                 CmpXchg | AtomicRmw => ATOMIC | bit(VOLATILE, LLVMGetVolatile(raw)),
                 Fence => ATOMIC,
+                Br | Ret | Switch | Alloca | SExt | BitCast | And | Unreachable => 0,
                 _ if LLVMCanValueUseFastMathFlags(raw) != 0 => {
                     LLVMGetFastMathFlags(raw) & sys::LLVMFastMathAll
                 }

@@ -24,7 +24,7 @@ use std::ffi::{CStr, c_char};
 
 use inkwell::llvm_sys as sys;
 
-pub use attributes::{Attribute, EffectReader};
+pub use attributes::{Attribute, EffectReader, Effects};
 pub use edit::{Editor, Place};
 pub use emit::Emitter;
 pub use function::{Block, Function};

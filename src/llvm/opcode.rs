@@ -15,6 +15,7 @@ macro_rules! opcodes {
                 match self { $(Self::$variant => $name,)* }
             }
 
+            #[inline]
             pub(super) fn from_raw(raw: LLVMOpcode) -> Self {
                 match raw { $(LLVMOpcode::$raw => Self::$variant,)* }
             }

@@ -169,6 +169,11 @@ impl FixedType<'_> {
 }
 
 impl Module {
+    pub fn void_type(&self) -> Type<'_> {
+        // SAFETY: the context is live.
+        Type::new(unsafe { LLVMVoidTypeInContext(self.context) })
+    }
+
     /// A type with its layout, unless it is unsized or scalable.
     pub fn fixed_type<'m>(&'m self, ty: Type<'m>) -> Option<FixedType<'m>> {
         // SAFETY: the module is live, and owns the layout.

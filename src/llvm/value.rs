@@ -128,6 +128,7 @@ impl<'m> Value<'m> {
     }
 
     /// Writes the name as LLVM prints it, and tells whether there is one.
+    #[inline]
     pub fn write_name(self, sigil: char, out: &mut String) -> bool {
         self.with_name(|name| {
             if !name.is_empty() {

@@ -1,5 +1,6 @@
 //! CSV tables for a whole batch. Workers write the rows, and the main process gathers them.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use crate::error::Result;
 use crate::lang::{Relation, RelationId};
 use crate::output::cleanup::leftovers;
 use crate::output::files::{Staging, cannot_write, publish};
+use crate::text::printable;
 
 const MANIFEST: &str = ".loopdl-tables";
 /// The extension of a table that is still growing.
@@ -16,54 +18,51 @@ const UNFINISHED: &str = "unfinished";
 
 /// One module's part of a table, one row to a line, without the `module` column.
 pub fn module_rows(results: Results<'_>, relation: RelationId) -> String {
-    if results.database.rows(relation).len() == 0 {
-        return String::new();
-    }
-    let mut lines = Lines::new();
-    let (mut function, mut function_name) = (None, String::new());
-    let mut spelling = String::new();
+    let mut lines = String::with_capacity(48 * results.database.rows(relation).len());
+    let (mut function, mut function_field) = (None, String::new());
     for row in ordered_rows(results.database, relation) {
         if results.function_of(row) != function {
             function = results.function_of(row);
-            function_name = results.function_name(function);
+            function_field = results.function_name(function);
+            make_field(&mut function_field, 0);
         }
-        lines.push_field(&function_name);
+        lines.push_str(&function_field);
         for &cell in row {
-            results.spell_into(cell, &mut spelling);
-            lines.push_field(&spelling);
+            lines.push(',');
+            let start = lines.len();
+            results.database.write_spelling(cell, &mut lines);
+            make_field(&mut lines, start);
         }
-        lines.end_row();
+        lines.push('\n');
     }
-    lines.into_text()
+    lines
 }
 
-/// Rows of printable fields, each on a line of its own.
-struct Lines {
-    writer: csv::Writer<Vec<u8>>,
-    row: csv::ByteRecord,
+/// Makes the text from `start` on a field that is safe to show, in RFC 4180's form.
+#[inline]
+fn make_field(text: &mut String, start: usize) {
+    let is_plain = |byte: &u8| matches!(byte, b'#'..=b'+' | b'-'..=b'~');
+    let field = &text.as_bytes()[start..];
+    if !(matches!(field.first(), Some(b'%' | b'0'..=b'9')) && field.iter().all(is_plain)) {
+        escape(text, start);
+    }
 }
 
-impl Lines {
-    fn new() -> Self {
-        Self { writer: csv::Writer::from_writer(Vec::new()), row: csv::ByteRecord::new() }
+fn escape(text: &mut String, start: usize) {
+    if let Cow::Owned(escaped) = printable(&text[start..]) {
+        text.replace_range(start.., &escaped);
     }
-
-    fn push_field(&mut self, text: &str) {
-        if is_formula(text) {
-            self.row.push_field(format!("'{text}").as_bytes());
-        } else {
-            self.row.push_field(text.as_bytes());
-        }
+    if is_formula(&text[start..]) {
+        text.insert(start, '\'');
     }
-
-    fn end_row(&mut self) {
-        self.writer.write_byte_record(&self.row).expect("a relation's rows are of one length");
-        self.row.clear();
+    let holds = |byte: u8| text.as_bytes()[start..].contains(&byte);
+    let (has_quote, has_comma) = (holds(b'"'), holds(b','));
+    if has_quote {
+        text.replace_range(start.., &text[start..].replace('"', "\"\""));
     }
-
-    fn into_text(self) -> String {
-        let bytes = self.writer.into_inner().expect("a vector takes any bytes");
-        String::from_utf8(bytes).expect("the fields were text")
+    if has_quote || has_comma {
+        text.insert(start, '"');
+        text.push('"');
     }
 }
 
@@ -106,10 +105,9 @@ impl Tables {
 
     /// Adds the [`module_rows`] of each relation.
     pub fn append(&mut self, module: &str, parts: &[String]) -> Result<()> {
-        let mut prefix = Lines::new();
-        prefix.push_field(module);
-        prefix.end_row();
-        let prefix = prefix.into_text().replace('\n', ",");
+        let mut prefix = module.to_owned();
+        make_field(&mut prefix, 0);
+        prefix.push(',');
         for ((name, file), part) in self.files.iter_mut().zip(parts) {
             let write = |line: &str| {
                 file.write_all(prefix.as_bytes())?;
@@ -136,7 +134,25 @@ impl Tables {
 
 #[cfg(test)]
 mod tests {
-    use super::is_formula;
+    use super::{is_formula, make_field};
+
+    #[test]
+    fn a_field_reads_back_as_it_is_shown() {
+        let cases = [
+            ("%a", "%a"),
+            ("{0,+,1}", "{0,+,1}"),
+            ("%\"a,b\"", "%\"a,b\""),
+            ("1\n2", "1\\0A2"),
+            ("=1,2", "'=1,2"),
+            ("", ""),
+        ];
+        for (text, shown) in cases {
+            let mut line = format!("x,{text}");
+            make_field(&mut line, 2);
+            let mut reader = csv::Reader::from_reader(line.as_bytes());
+            assert_eq!(reader.headers().unwrap(), vec!["x", shown]);
+        }
+    }
 
     #[test]
     fn only_what_could_run_counts_as_a_formula() {

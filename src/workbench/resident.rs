@@ -153,6 +153,7 @@ fn copy(facts: &Facts, analyzer: &Analyzer) -> Facts {
     };
     let tables = facts.tables.iter().filter(|(name, _)| is_read(name));
     Facts {
+        graph: None,
         symbols: facts.symbols.clone(),
         tables: tables.map(|(name, table)| (name.clone(), table.clone())).collect(),
     }

@@ -5,7 +5,7 @@
 
 use super::linear::{Interval, Linear, Unknown};
 use super::{Knowledge, Prover, STEPS};
-use crate::algebra::{Algebra, Atom, Expr, Extremum, Int, Monomial, Sign, Term};
+use crate::algebra::{Algebra, Atom, Expr, Extremum, Int, Monomial, Sign, Term, Terms};
 
 /// Proofs grow with the cube of a sum's terms or a minimum's operands, so wider ones stay opaque.
 const MAX_PARTS: usize = 6;
@@ -78,7 +78,7 @@ impl Prover<'_> {
     }
 
     fn lift_sum(&mut self, expr: Expr, sign: Sign) -> Option<Linear> {
-        let (width, terms) = (self.algebra.bits(expr), self.algebra.terms(expr).clone());
+        let (width, terms) = (self.algebra.bits(expr), Terms::from_slice(self.algebra.terms(expr)));
         if self.unknowns.keys().any(|unknown| matches!(unknown, Unknown::Backedges(_))) {
             let (start, strides) = self.algebra.split_strides(expr)?;
             if start != expr {
@@ -94,7 +94,7 @@ impl Prover<'_> {
         sign.first().into_iter().find_map(|reading| {
             let mut form = Linear::constant(Int::ZERO);
             for term in &terms {
-                let atoms = self.algebra.monomials[term.monomial].clone();
+                let atoms = Monomial::from_slice(&self.algebra.monomials[term.monomial]);
                 let factor = self.algebra.product_of(atoms, width)?;
                 let factor = match self.algebra.as_atom(factor).map(|it| &self.algebra.atoms[it]) {
                     Some(&Atom::Extend(own, operand)) => self.lift(operand, own),

@@ -7,7 +7,7 @@ mod lift;
 mod linear;
 mod simplify;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::summary::Summary;
@@ -20,6 +20,7 @@ const CONSULTED: usize = 64;
 const USED: usize = 10;
 /// How many inequalities one proof may combine.
 const STEPS: u32 = 3;
+const USUAL_UNKNOWNS: usize = 7;
 
 /// A comparison. Those that say "greater" have their operands swapped.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -152,11 +153,11 @@ impl<'a> Prover<'a> {
         let assumptions = algebra.relevant(known, goal);
         let mut prover = Self {
             algebra,
-            unknowns: FxHashMap::default(),
+            unknowns: FxHashMap::with_capacity_and_hasher(USUAL_UNKNOWNS, FxBuildHasher),
             constrained: Vec::new(),
             rows: Vec::new(),
             nonzero: Vec::new(),
-            lifted: FxHashMap::default(),
+            lifted: FxHashMap::with_capacity_and_hasher(USUAL_UNKNOWNS, FxBuildHasher),
         };
         // "Not equal" only trims a range's ends, so the ranges come first.
         let trims = |it: &&Assumption| matches!(it, Assumption::Holds(Predicate::NotEqual, ..));
