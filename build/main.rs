@@ -1,9 +1,9 @@
-//! Builds the files of `rules/` into the binary: as text, and with the `crepe` feature as code too.
+//! Builds the files of `rules/` into the binary: as text, compiled, and with the `crepe` feature
+//! as code too.
 
 #[cfg(feature = "crepe")]
 mod clauses;
-#[cfg(feature = "crepe")]
-#[allow(dead_code, unused_imports, reason = "the generator needs only the compiler")]
+#[allow(dead_code, unused_imports, reason = "the build needs only the compiler")]
 #[path = "../src/lang/mod.rs"]
 mod lang;
 #[cfg(feature = "crepe")]
@@ -26,7 +26,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("built_in_rules.rs"), format!("&{files:?}"))?;
+    let source = |(path, text)| lang::Source { path: format!("rules/{path}"), text };
+    let lang::Compiled { program, errors, .. } =
+        lang::compile(files.into_iter().map(source).collect(), Vec::new(), None);
+    if let Some(error) = errors.first() {
+        return Err(format!("{}: {}", program.place(error.span), error.message).into());
+    }
+    fs::write(out.join("built_in_program"), postcard::to_stdvec(&program)?)?;
     #[cfg(feature = "crepe")]
-    fs::write(out.join("crepe_programs.rs"), programs::generate(files)?)?;
+    fs::write(out.join("crepe_programs.rs"), programs::generate(&program)?)?;
     Ok(())
 }

@@ -5,27 +5,22 @@
 //! have finished is read through shared indexes, and not hashed again as each one's `@input`.
 
 use crate::clauses::Translator;
-use crate::lang::{self, Condition, Literal, Program, Relation, RelationId, Rule, Source};
+use crate::lang::{Condition, Literal, Program, Relation, RelationId, Rule};
 
 /// A program takes in no further stratum once it has this many rules.
 const RULES_PER_PROGRAM: usize = 40;
 
-pub fn generate(files: Vec<(String, String)>) -> Result<String, String> {
-    let sources = files.into_iter().map(|(path, text)| Source { path, text }).collect();
-    let lang::Compiled { program, errors, .. } = lang::compile(sources, Vec::new(), None);
-    if let Some(error) = errors.first() {
-        return Err(format!("rules/{}: {}", program.place(error.span), error.message));
-    }
+pub fn generate(program: &Program) -> Result<String, String> {
     if let Some(rule) =
         program.rules.iter().find(|rule| program.relations[rule.head.relation].is_input)
     {
-        return Err(format!("rules/{}: crepe cannot derive an input", program.place(rule.span)));
+        return Err(format!("{}: crepe cannot derive an input", program.place(rule.span)));
     }
-    let mut translator = Translator::new(&program);
+    let mut translator = Translator::new(program);
     let (mut code, mut table) = (String::new(), String::new());
-    for (index, outputs) in partition(&program).iter().enumerate() {
+    for (index, outputs) in partition(program).iter().enumerate() {
         code +=
-            &format!("mod program{index} {{\n{}}}\n", module(&program, outputs, &mut translator));
+            &format!("mod program{index} {{\n{}}}\n", module(program, outputs, &mut translator));
         table += &format!("(&{outputs:?}, program{index}::run), ");
     }
     code += &format!("pub const PROGRAMS: &[(&[RelationId], fn())] = &[{table}];\n");

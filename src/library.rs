@@ -19,6 +19,9 @@ use crate::output::terminal::printable_lines;
 /// The files of `rules/` as they were at build time: relative path, text.
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in_rules.rs"));
 
+/// The same, compiled, which spares most commands a third of their start-up.
+const COMPILED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/built_in_program"));
+
 /// The most diagnostics that one report shows.
 const MOST_SHOWN: usize = 100;
 /// A longer source line is not quoted.
@@ -27,6 +30,9 @@ const LONGEST_QUOTED_LINE: usize = 1000;
 /// Compiles the library (every `.dl` file under `rules`, or else the built-in ones)
 /// together with a user's program, if there is one.
 pub fn load(rules: Option<&Path>, program: Option<&Path>) -> Result<Program> {
+    if rules.is_none() && program.is_none() {
+        return Ok(postcard::from_bytes(COMPILED).expect("the build wrote it"));
+    }
     RuleFiles::read(rules, program)?.load(None)
 }
 

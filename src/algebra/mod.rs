@@ -47,6 +47,10 @@ pub struct Algebra {
     /// Indexed as `monomials` and `polynomials` are.
     monomial_summaries: Vec<Summary>,
     summaries: Vec<Summary>,
+    /// Most monomials are one atom, and most polynomials one monomial. So each atom has its
+    /// monomial here, and each monomial its polynomial in the first width that was asked for.
+    lone_monomials: Vec<Option<MonomialId>>,
+    lone_polynomials: Vec<Option<Expr>>,
     /// Proofs are dear, and the alternatives of one clause ask for the same ones.
     proved: FxHashMap<(Known, Predicate, Expr, Expr), bool>,
     simplified: FxHashMap<(Known, Expr), Option<Expr>>,

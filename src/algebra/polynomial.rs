@@ -72,9 +72,17 @@ impl Algebra {
 
     pub(super) fn monomial(&mut self, mut atoms: Monomial) -> MonomialId {
         atoms.sort_unstable();
-        self.monomials.find(&atoms).unwrap_or_else(|| {
+        let lone = if let [atom] = atoms[..] { Some(atom.0 as usize) } else { None };
+        let known = match lone {
+            Some(atom) => self.lone_monomials.get(atom).copied().flatten(),
+            None => self.monomials.find(&atoms),
+        };
+        known.unwrap_or_else(|| {
             self.monomial_summaries.push(self.summarize_product(&atoms));
-            self.monomials.add(atoms)
+            self.lone_polynomials.push(None);
+            let Some(atom) = lone else { return self.monomials.add(atoms) };
+            self.lone_monomials.resize(self.lone_monomials.len().max(atom + 1), None);
+            *self.lone_monomials[atom].insert(self.monomials.add_unlisted(atoms))
         })
     }
 
@@ -98,14 +106,24 @@ impl Algebra {
     }
 
     fn intern(&mut self, polynomial: Polynomial) -> Option<Expr> {
-        self.polynomials.find(&polynomial).or_else(|| {
-            let terms = polynomial.terms.iter();
-            let summary = Summary::above(terms.map(|term| self.monomial_summary(term.monomial)));
-            summary.is_allowed().then(|| {
-                self.summaries.push(summary);
-                self.polynomials.add(polynomial)
-            })
-        })
+        let mut lone = None;
+        if let [term] = polynomial.terms[..]
+            && self.is_unit(term, polynomial.width)
+        {
+            match self.lone_polynomials[term.monomial.0 as usize] {
+                Some(expr) if self.bits(expr) == polynomial.width => return Some(expr),
+                Some(_) => {}
+                None => lone = Some(term.monomial.0 as usize),
+            }
+        }
+        if let Some(expr) = lone.is_none().then(|| self.polynomials.find(&polynomial)).flatten() {
+            return Some(expr);
+        }
+        let terms = polynomial.terms.iter();
+        let summary = Summary::above(terms.map(|term| self.monomial_summary(term.monomial)));
+        self.summaries.push(Some(summary).filter(Summary::is_allowed)?);
+        let Some(monomial) = lone else { return Some(self.polynomials.add(polynomial)) };
+        Some(*self.lone_polynomials[monomial].insert(self.polynomials.add_unlisted(polynomial)))
     }
 
     /// The sum of the terms that `keep` accepts.

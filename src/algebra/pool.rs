@@ -40,6 +40,12 @@ impl<Id: From<u32>, Item: Eq + Hash> Pool<Id, Item> {
         id.into()
     }
 
+    /// Adds an item that it lacks, and that the caller will find by other means.
+    pub fn add_unlisted(&mut self, item: Item) -> Id {
+        self.items.push(item);
+        (self.items.len() as u32 - 1).into()
+    }
+
     #[inline]
     pub fn intern(&mut self, item: Item) -> Id {
         self.find(&item).unwrap_or_else(|| self.add(item))

@@ -4,21 +4,21 @@ use super::{Algebra, Atom, AtomId, Expr, MonomialId, Rank};
 use crate::facts::Cell;
 
 /// The cap that rules keep to. One operation at most squares the size or doubles the depth.
-const CAP_SIZE: u32 = 128;
-const CAP_DEPTH: u32 = 16;
+const CAP_SIZE: u16 = 128;
+const CAP_DEPTH: u16 = 16;
 /// Beyond these an operation fails.
-const MAX_SIZE: u32 = CAP_SIZE * CAP_SIZE;
-const MAX_DEPTH: u32 = 2 * CAP_DEPTH + 8;
+const MAX_SIZE: u16 = CAP_SIZE * CAP_SIZE;
+const MAX_DEPTH: u16 = 2 * CAP_DEPTH + 8;
 /// Recurrences print nested, so their number is a depth too.
-const MAX_COUNTERS: u32 = 256;
+const MAX_COUNTERS: u16 = 256;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Summary {
     /// Nodes as printed: a shared part counts each time.
-    size: u32,
+    size: u16,
     /// Nesting, in which each factor of a product counts as a level.
-    depth: u32,
-    counters: u32,
+    depth: u16,
+    counters: u16,
     /// A bit for each value and loop mentioned. Bits collide, so this can only rule out.
     pub entities: u64,
     /// Whether it holds a minimum, a maximum, or an extension of more than a value.
@@ -64,7 +64,7 @@ impl Algebra {
 
     pub(super) fn summarize_product(&self, atoms: &[AtomId]) -> Summary {
         let product = Summary::above(atoms.iter().map(|&atom| self.summarize_atom(atom)));
-        Summary { depth: product.depth + atoms.len() as u32, ..product }
+        Summary { depth: product.depth.saturating_add(saturated(atoms.len())), ..product }
     }
 
     pub(super) fn summarize_atom(&self, atom: AtomId) -> Summary {
@@ -79,8 +79,8 @@ impl Algebra {
         match self.atoms[atom] {
             Atom::Value { value, rank, .. } => leaf(value, rank),
             Atom::Counter { counter, order } => Summary {
-                size: order,
-                depth: order / 2,
+                size: saturated(order),
+                depth: saturated(order / 2),
                 counters: 1,
                 ..leaf(counter.header, counter.rank())
             },
@@ -95,4 +95,8 @@ impl Algebra {
             Atom::Extreme(..) => Summary { may_simplify: true, ..above_operands() },
         }
     }
+}
+
+fn saturated(number: impl TryInto<u16>) -> u16 {
+    number.try_into().unwrap_or(u16::MAX)
 }

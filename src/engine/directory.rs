@@ -1,13 +1,97 @@
-//! Finds the sorted rows that start with a cell, in constant time.
-//!
-//! Cells are numbered densely, so a bit for each says whether it leads any row. Counting the
-//! bits before it then says which run of rows is its own.
+//! Finds the sorted rows that start with a cell, in constant time, since cells are numbered densely.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::facts::Cell;
 
+/// Up to this many cells for each row, every cell can have an entry.
+const DENSE_CELLS_PER_ROW: usize = 4;
+
 pub struct Directory {
+    pub runs: Runs,
+    pub has_one_row_each: bool,
+}
+
+/// Where the run of rows for each cell lies.
+pub enum Runs {
+    Dense(Dense),
+    Sparse(Sparse),
+}
+
+/// Runs `$body` with `$runs` as whichever kind a directory has, so that a loop asks only once.
+macro_rules! with_runs {
+    ($directory:expr, $runs:ident => $body:expr) => {
+        match &$directory.runs {
+            $crate::engine::directory::Runs::Dense($runs) => $body,
+            $crate::engine::directory::Runs::Sparse($runs) => $body,
+        }
+    };
+}
+pub(super) use with_runs;
+
+impl Directory {
+    /// About how many entries it takes for some rows, if they are not too far apart to have any.
+    pub fn size(cells: &[Cell], stride: usize, rows: usize) -> Option<usize> {
+        const MAX_WORDS_PER_ROW: usize = 32;
+        let words = (rows > 0).then(|| span(cells, stride) / u32::BITS as usize)?;
+        (words <= rows * MAX_WORDS_PER_ROW).then_some(rows + words)
+    }
+
+    /// `cells` holds at least one row.
+    pub fn new(cells: &[Cell], stride: usize) -> Self {
+        let (lowest, span) = (cells[0].bits(), span(cells, stride));
+        let offsets = cells.chunks_exact(stride).map(|row| row[0].bits() - lowest);
+        let rows = offsets.len();
+        if span <= DENSE_CELLS_PER_ROW * rows {
+            let (dense, has_one_row_each) = Dense::new(lowest, span, offsets);
+            Self { runs: Runs::Dense(dense), has_one_row_each }
+        } else {
+            let sparse = Sparse::new(lowest, span, offsets);
+            Self { has_one_row_each: sparse.starts.is_empty(), runs: Runs::Sparse(sparse) }
+        }
+    }
+}
+
+fn span(cells: &[Cell], stride: usize) -> usize {
+    (cells[cells.len() - stride].bits() - cells[0].bits()) as usize + 1
+}
+
+/// Says for each cell where its run starts, and so where the one before it ends.
+pub struct Dense {
+    lowest: u32,
+    /// The last run is empty, and stands for every cell outside the span.
+    starts: Box<[u32]>,
+}
+
+impl Dense {
+    /// Also says whether every run is one row.
+    fn new(lowest: u32, span: usize, offsets: impl Iterator<Item = u32>) -> (Self, bool) {
+        let mut starts = vec![0; span + 2];
+        (1..).zip(offsets).for_each(|(end, offset)| starts[offset as usize + 1] = end);
+        let (mut before, mut lengths) = (0, 0);
+        for start in &mut starts {
+            *start = before.max(*start);
+            lengths |= *start - before;
+            before = *start;
+        }
+        (Self { lowest, starts: starts.into() }, lengths == 1)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, cell: Cell) -> bool {
+        !self.rows(cell).is_empty()
+    }
+
+    #[inline(always)]
+    pub fn rows(&self, cell: Cell) -> Range<u32> {
+        let offset = (cell.bits().wrapping_sub(self.lowest) as usize).min(self.starts.len() - 2);
+        self.starts[offset]..self.starts[offset + 1]
+    }
+}
+
+/// Has a bit for each cell that leads a row. Counting the bits before it gives its run's number.
+pub struct Sparse {
     lowest: u32,
     /// The last is empty, and stands for every cell outside the span.
     words: Box<[Word]>,
@@ -21,33 +105,21 @@ struct Word {
     runs_before: u32,
 }
 
-impl Directory {
-    /// How many words it takes to span two cells.
-    pub fn words_between(lowest: Cell, highest: Cell) -> usize {
-        ((highest.bits() - lowest.bits()) / u32::BITS) as usize + 1
-    }
-
-    /// `cells` holds at least one row.
-    pub fn new(cells: &[Cell], stride: usize) -> Self {
-        let (lowest, highest) = (cells[0], cells[cells.len() - stride]);
-        let mut words = vec![Word::default(); Self::words_between(lowest, highest) + 1];
-        let offsets = cells.chunks_exact(stride).map(|row| row[0].bits() - lowest.bits());
-        // A word is built in a register, since reading back what was just stored is slow.
-        let (mut previous, mut bits) = (0, 0);
+impl Sparse {
+    fn new(lowest: u32, span: usize, offsets: impl ExactSizeIterator<Item = u32> + Clone) -> Self {
+        let mut words = vec![Word::default(); span.div_ceil(u32::BITS as usize) + 1];
+        // A word is built in registers, since reading back what was just stored is slow.
+        let (mut word, mut runs, mut previous) = (Word::default(), 0, u32::MAX);
         for offset in offsets.clone() {
-            let place = (offset / u32::BITS) as usize;
-            bits = std::hint::select_unpredictable(place == previous, bits, 0) | bit(offset);
-            words[place].bits = bits;
-            previous = place;
+            let is_same_word = (offset ^ previous) < u32::BITS;
+            word.bits = select_unpredictable(is_same_word, word.bits, 0) | bit(offset);
+            word.runs_before = select_unpredictable(is_same_word, word.runs_before, runs);
+            words[(offset / u32::BITS) as usize] = word;
+            runs += u32::from(offset != previous);
+            previous = offset;
         }
-        let mut runs = 0;
-        for word in &mut words {
-            word.runs_before = runs;
-            runs += word.bits.count_ones();
-        }
-        let rows = offsets.len() as u32;
         let mut starts = Vec::new();
-        if runs < rows {
+        if (runs as usize) < offsets.len() {
             starts = vec![0; runs as usize + 1];
             let (mut previous, mut run) = (0, 1);
             for (end, offset) in (1..).zip(offsets) {
@@ -56,11 +128,7 @@ impl Directory {
                 previous = offset;
             }
         }
-        Self { lowest: lowest.bits(), words: words.into(), starts: starts.into() }
-    }
-
-    pub fn has_one_row_each(&self) -> bool {
-        self.starts.is_empty()
+        Self { lowest, words: words.into(), starts: starts.into() }
     }
 
     #[inline(always)]
@@ -69,15 +137,11 @@ impl Directory {
         word.bits & bit != 0
     }
 
-    /// The number of the run of a cell that it has.
+    /// The rows of a cell that it has.
     #[inline(always)]
-    pub fn run_of(&self, cell: Cell) -> u32 {
+    pub fn rows(&self, cell: Cell) -> Range<u32> {
         let (word, bit) = self.word(cell);
-        word.runs_before + (word.bits & (bit - 1)).count_ones()
-    }
-
-    #[inline(always)]
-    pub fn rows_of(&self, run: u32) -> Range<u32> {
+        let run = word.runs_before + (word.bits & (bit - 1)).count_ones();
         match self.starts.get(run as usize..run as usize + 2) {
             Some(&[start, end]) => start..end,
             _ => run..run + 1,

@@ -6,11 +6,15 @@ use datafrog::Relation;
 use smallvec::SmallVec;
 
 use super::op::Slot;
-use super::rows::{FEW_ROWS, equal_range, partition_point, with_stride};
+use super::rows::{FEW_ROWS, equal_range, with_stride};
+use super::sort::compare;
 use crate::facts::Cell;
 
 /// Merging a batch this small in every round costs less than searching one more.
-const ALWAYS_MERGED: usize = 48;
+const ALWAYS_MERGED: usize = 24;
+
+/// Searching a batch for a row costs as much as stepping over this many.
+const STEPS_PER_SEARCH: usize = 4;
 
 /// Several sorted batches, or parts of them.
 pub type Slices<'a> = SmallVec<[&'a [Cell]; 4]>;
@@ -37,13 +41,20 @@ impl<const N: usize> Growing for Batches<N> {
     fn keep_new(&self, cells: &mut Vec<Cell>) {
         for batch in &self.0 {
             let (rows, mut kept) = (cells.as_chunks_mut::<N>().0, 0);
-            for next in 0..rows.len() {
+            let (mut next, mut known) = (0, &batch[..]);
+            if known.len() <= rows.len() * STEPS_PER_SEARCH {
+                while let (Some(&row), Some(other)) = (rows.get(next), known.first()) {
+                    let order = compare(&row, other);
+                    rows[kept] = row;
+                    kept += usize::from(order.is_lt());
+                    next += usize::from(order.is_le());
+                    known = &known[usize::from(order.is_ge())..];
+                }
+            }
+            for next in next..rows.len() {
                 let row = rows[next];
-                let first = partition_point(batch.len(), |at| batch[at][0] < row[0]);
-                let is_known = batch.get(first).is_some_and(|known| known[0] == row[0])
-                    && (batch[first] == row || batch[first..].binary_search(&row).is_ok());
                 rows[kept] = row;
-                kept += usize::from(!is_known);
+                kept += usize::from(known.binary_search_by(|other| compare(other, &row)).is_err());
             }
             cells.truncate(kept * N);
         }

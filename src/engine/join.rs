@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::builtin::Builtins;
-use super::op::{Access, Extremum, Lookup, Op, RegisterList, Scan, Slot, Step, Target};
+use super::op::{Access, Extremum, Lookup, Op, RegisterList, Scan, Step, Target};
 use super::probe::{Candidates, Probe, WIDE};
 use super::rows::{Pending, partition_point, split_at_cell};
 use super::store::{Order, Store};
@@ -23,7 +23,7 @@ use crate::lang::{Fold, Functor, RelationId};
 pub const VISITS_PER_ROW: usize = 100;
 const VISITS_PER_CHECK: usize = 1024;
 /// Fewer rows than this are not worth a batch.
-const FEWEST_TO_SWEEP: usize = 3;
+const FEWEST_TO_SWEEP: usize = 4;
 
 /// With no more rows than this to start from, it is not worth looking for a better start.
 const SMALL_START: usize = 16;
@@ -300,18 +300,13 @@ impl<'a, H: Host> Join<'a, H> {
 
     #[inline(always)]
     fn accept(&mut self, lookup: &Lookup, row: &[Cell]) -> bool {
-        if !self.agrees(lookup.checks(), row) {
+        if !self.probe().agrees(lookup.checks(), row) {
             return false;
         }
         for slot in lookup.binds() {
             self.registers[slot.register()] = row[slot.position()];
         }
-        self.agrees(lookup.repeats(), row)
-    }
-
-    #[inline(always)]
-    fn agrees(&self, slots: &[Slot], row: &[Cell]) -> bool {
-        slots.iter().all(|slot| row[slot.position()] == self.registers[slot.register()])
+        self.probe().agrees(lookup.repeats(), row)
     }
 
     #[inline(always)]
@@ -360,7 +355,7 @@ impl<'a, H: Host> Join<'a, H> {
     #[inline(always)]
     pub(super) fn exists(&self, access: &Access) -> Result<bool, Exhausted> {
         match self.probe().plain(&access.lookup, WIDE) {
-            Some(cells) => Ok(self.any_agrees(&access.lookup, cells)),
+            Some(cells) => Ok(self.probe().any_agrees(&access.lookup, cells)),
             None => self.choose_and_test(access),
         }
     }
@@ -370,26 +365,15 @@ impl<'a, H: Host> Join<'a, H> {
         let (way, candidates) = self.probe().narrowest(&access.choice.ways);
         let lookup = &way.lookup;
         Ok(match &candidates {
-            Candidates::Complete(cells) => self.any_agrees(lookup, cells),
+            Candidates::Complete(cells) => self.probe().any_agrees(lookup, cells),
             Candidates::Growing(slices) => {
-                slices.iter().any(|cells| self.any_agrees(lookup, cells))
+                slices.iter().any(|cells| self.probe().any_agrees(lookup, cells))
             }
             Candidates::Computed => match self.computed_pattern(lookup) {
                 [Some(first), Some(second)] => self.host.holds(lookup.relation(), [first, second]),
                 _ => !self.computed_pairs(lookup)?.is_empty(),
             },
         })
-    }
-
-    #[inline(always)]
-    fn any_agrees(&self, lookup: &Lookup, mut cells: &[Cell]) -> bool {
-        while let Some((row, rest)) = cells.split_at_checked(lookup.stride()) {
-            if self.agrees(lookup.checks(), row) {
-                return true;
-            }
-            cells = rest;
-        }
-        false
     }
 
     #[inline(never)]
@@ -453,8 +437,7 @@ impl<'a, H: Host> Join<'a, H> {
         let registers = &self.registers;
         match sink {
             Sink::Rows { pending, derived } => {
-                **derived += 1;
-                pending.push(yields.iter().map(|register| registers[register]))?;
+                **derived += pending.push(yields.iter().map(|register| registers[register]))?;
             }
             Sink::Fold(fold, total) => {
                 let value = yields

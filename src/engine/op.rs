@@ -18,7 +18,7 @@ pub type Plan = Box<[Op]>;
 pub enum Op {
     Step(Step),
     Scan(Scan),
-    /// The query has matched.
+    /// The query has matched. The list of a relation's facts holds all their rows.
     Yield(RegisterList),
 }
 

@@ -1,7 +1,7 @@
 //! Finds the rows that a lookup may match, and chooses among the ways to go on by their number.
 
 use super::growing::Slices;
-use super::op::{Choice, Lookup, Op, Way};
+use super::op::{Choice, Lookup, Op, Slot, Way};
 use super::store::{Rows, Store};
 use crate::facts::Cell;
 
@@ -76,6 +76,12 @@ impl<'a> Probe<'a, '_> {
             let detour = lowest.min(store.len());
             let Some(rows) = store.ordered_if_worthwhile(lookup.order, detour) else { continue };
             let candidates = self.candidates(lookup, rows);
+            if let Candidates::Complete(cells) = candidates
+                && cells.len() <= 2 * WIDE * lookup.stride()
+                && !self.any_agrees(lookup, cells)
+            {
+                return (way, Candidates::Complete(&[]));
+            }
             let mut cost = visits(way, &candidates).saturating_mul(handicap);
             if cost < lowest {
                 cost += self.rows_to_sort(choice.after(way, rest)) / 4;
@@ -85,6 +91,22 @@ impl<'a> Probe<'a, '_> {
             }
         }
         best
+    }
+
+    #[inline(always)]
+    pub fn any_agrees(self, lookup: &Lookup, mut cells: &[Cell]) -> bool {
+        while let Some((row, rest)) = cells.split_at_checked(lookup.stride()) {
+            if self.agrees(lookup.checks(), row) {
+                return true;
+            }
+            cells = rest;
+        }
+        false
+    }
+
+    #[inline(always)]
+    pub fn agrees(self, slots: &[Slot], row: &[Cell]) -> bool {
+        slots.iter().all(|slot| row[slot.position()] == self.registers[slot.register()])
     }
 
     /// How many rows must be sorted for the first scan of a plan.

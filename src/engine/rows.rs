@@ -35,7 +35,10 @@ pub const fn stride(arity: usize) -> usize {
 /// Rows that rules have derived and that their relation has yet to take in.
 pub struct Pending {
     cells: Vec<Cell>,
+    arity: usize,
     stride: usize,
+    /// How many of the first cells are known to hold distinct rows in order.
+    sorted: usize,
     /// The size at which to drop repeats, so that they never fill memory.
     tidy_at: usize,
     max_rows: usize,
@@ -49,33 +52,54 @@ impl Pending {
     /// `room` is an empty vector to fill.
     #[inline]
     pub fn new(room: Vec<Cell>, arity: usize, max_rows: usize) -> Self {
-        Self { cells: room, stride: stride(arity), tidy_at: Self::FIRST_TIDY, max_rows }
+        Self {
+            cells: room,
+            arity,
+            stride: stride(arity),
+            sorted: 0,
+            tidy_at: Self::FIRST_TIDY,
+            max_rows,
+        }
     }
 
     pub fn of_table(table: Table, max_rows: usize) -> Self {
         let (arity, stride) = (table.arity(), stride(table.arity()));
+        let is_sorted = table.is_sorted();
         let cells = if stride == arity {
             table.into_cells()
         } else {
             let padded = |row: &[Cell]| [row, &vec![Cell::default(); stride - row.len()]].concat();
             table.rows().flat_map(padded).collect()
         };
-        Self::new(cells, arity, max_rows)
+        Self {
+            sorted: if is_sorted { cells.len() } else { 0 },
+            ..Self::new(cells, arity, max_rows)
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.cells.is_empty()
     }
 
+    /// Adds the rows that some cells make up, which is one unless the cells are more, and counts them.
     #[inline]
-    pub fn push(&mut self, row: impl ExactSizeIterator<Item = Cell>) -> Result<(), Exhausted> {
-        let end = self.cells.len() + self.stride;
-        if end > self.cells.capacity() {
-            self.cells.reserve(self.cells.len().max(Self::FIRST_ROWS * self.stride));
+    pub fn push(
+        &mut self,
+        mut cells: impl ExactSizeIterator<Item = Cell>,
+    ) -> Result<u64, Exhausted> {
+        let (arity, mut rows) = (self.arity, 0);
+        loop {
+            let end = self.cells.len() + self.stride;
+            if end > self.cells.capacity() {
+                self.cells.reserve(self.cells.len().max(Self::FIRST_ROWS * self.stride));
+            }
+            cells.by_ref().take(arity).for_each(|cell| self.cells.push(cell));
+            self.cells.resize(end, Cell::default());
+            rows += 1;
+            if cells.len() == 0 {
+                return if end >= self.tidy_at { self.tidy().map(|()| rows) } else { Ok(rows) };
+            }
         }
-        self.cells.extend(row);
-        self.cells.resize(end, Cell::default());
-        if end >= self.tidy_at { self.tidy() } else { Ok(()) }
     }
 
     /// Adds rows that `fill` writes, given their cells and their stride.
@@ -97,13 +121,16 @@ impl Pending {
     #[cold]
     fn tidy(&mut self) -> Result<(), Exhausted> {
         sort_distinct(&mut self.cells, self.stride);
+        self.sorted = self.cells.len();
         self.tidy_at = self.tidy_at.max(2 * self.cells.len());
         if self.cells.len() / self.stride > self.max_rows { Err(Exhausted::Rows) } else { Ok(()) }
     }
 
     /// The distinct rows so far, sorted.
     pub fn take(&mut self) -> Vec<Cell> {
-        sort_distinct(&mut self.cells, self.stride);
+        if std::mem::take(&mut self.sorted) < self.cells.len() {
+            sort_distinct(&mut self.cells, self.stride);
+        }
         std::mem::take(&mut self.cells)
     }
 

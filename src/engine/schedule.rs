@@ -10,7 +10,7 @@ use super::op::{Op, Plan};
 use super::plan::Progress;
 use super::query::{Goal, Lowering, Pattern, Query};
 use super::store::Order;
-use crate::lang::{Condition, Literal, Program, RelationId, Term};
+use crate::lang::{Condition, Literal, Program, RelationId, Rule, Term};
 
 /// What every module reads of it lies in a few arrays, in the order of reading, for the cache's sake.
 pub struct Schedule {
@@ -133,7 +133,15 @@ impl Schedule {
         for (relations, last_reads) in needed.into_iter().rev() {
             let mut tasks = Tasks::new(relations);
             for (head, &relation) in relations.iter().enumerate() {
-                for &index in &rules_of[relation] {
+                let (facts, rules): (Vec<usize>, Vec<usize>) =
+                    rules_of[relation].iter().partition(|&&rule| is_fact(&program.rules[rule]));
+                // All of a relation's facts make one task, which yields row after row.
+                if let Some(&first) = facts.first() {
+                    let terms = facts.iter().flat_map(|&fact| &program.rules[fact].head.terms);
+                    let query = lowering.query(&[], &terms.cloned().collect::<Vec<_>>());
+                    tasks.add(first, head, &query.into());
+                }
+                for index in rules {
                     let rule = &program.rules[index];
                     tasks.add(index, head, &lowering.query(&rule.body, &rule.head.terms).into());
                 }
@@ -198,6 +206,10 @@ impl<'a> Tasks<'a> {
             self.once.push(Task::new(rule, head, query, None));
         }
     }
+}
+
+fn is_fact(rule: &Rule) -> bool {
+    rule.body.is_empty() && !rule.head.terms.is_empty()
 }
 
 fn atoms(query: &Query) -> impl Iterator<Item = (usize, &Pattern)> {

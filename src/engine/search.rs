@@ -1,8 +1,9 @@
 //! Pairs each lane of a batch with the rows that a lookup finds for it.
 
 use std::array;
+use std::ops::Range;
 
-use super::directory::Directory;
+use super::directory::{self, Directory, with_runs};
 use super::lanes::{ALL_LANES, Batch, LANES, Lane, Operand};
 use super::op::{Lookup, Slot};
 use super::rows::{FEW_ROWS, partition_point};
@@ -71,10 +72,19 @@ impl Search {
         let keys = sought.operand(&sought.lookup.checks()[0]);
         (runs.len, runs.done, pairs.len) = (0, 0, 0);
         let longest = match source.directory {
-            Some(directory) if directory.has_one_row_each() => {
-                return pairs.look_up(directory, keys, lanes);
+            Some(directory) if directory.has_one_row_each => {
+                let Pairs { lanes: found, rows, len } = pairs;
+                *len = look_up(directory, keys, lanes, found, |at, run| rows[at] = run.start);
+                return;
             }
-            Some(directory) => runs.look_up(directory, keys, lanes),
+            Some(directory) => {
+                let mut longest = 0;
+                runs.len = look_up(directory, keys, lanes, &mut runs.lanes, |at, run| {
+                    (runs.starts[at], runs.ends[at]) = (run.start, run.end);
+                    longest = longest.max(run.end - run.start);
+                });
+                longest
+            }
             None => runs.bisect(source.cells, sought.lookup.stride(), keys, lanes),
         };
         if longest > limit.min(FEW_ROWS as u32) {
@@ -93,19 +103,7 @@ impl Search {
 }
 
 impl Runs {
-    /// Gives the length of the longest run.
-    fn look_up(&mut self, directory: &Directory, keys: Operand<'_>, lanes: &[Lane]) -> u32 {
-        self.len = select(lanes, &mut self.lanes, |lane| directory.has(keys.at(lane)));
-        let mut longest = 0;
-        for index in 0..self.len.min(LANES) {
-            let rows = directory.rows_of(directory.run_of(keys.at(self.lanes[index])));
-            (self.starts[index], self.ends[index]) = (rows.start, rows.end);
-            longest = longest.max(rows.end - rows.start);
-        }
-        longest
-    }
-
-    /// The same, without a directory.
+    /// Finds the runs without a directory, and gives the length of the longest.
     fn bisect(&mut self, cells: &[Cell], stride: usize, keys: Operand<'_>, lanes: &[Lane]) -> u32 {
         let (rows, first) = (cells.len() / stride, |row: usize| cells[row * stride]);
         let Some(last) = rows.checked_sub(1) else { return 0 };
@@ -192,13 +190,6 @@ impl Pairs {
         rows
     }
 
-    fn look_up(&mut self, directory: &Directory, keys: Operand<'_>, lanes: &[Lane]) {
-        self.len = select(lanes, &mut self.lanes, |lane| directory.has(keys.at(lane)));
-        for (row, &lane) in self.rows.iter_mut().zip(&self.lanes[..self.len]) {
-            *row = directory.run_of(keys.at(lane));
-        }
-    }
-
     /// Takes the pairs whose rows pass the lookup's checks, but for the first `passed`.
     #[inline(always)]
     pub fn take_checked(
@@ -208,13 +199,14 @@ impl Pairs {
         passed: usize,
     ) -> (&mut [Lane], &[u32]) {
         let mut len = std::mem::take(&mut self.len).min(LANES);
+        let stride = sought.lookup.stride();
         for slot in &sought.lookup.checks()[passed..] {
+            let column = cells.get(slot.position()..).unwrap_or_default();
             let (wanted, mut kept) = (sought.operand(slot), 0);
             for next in 0..len {
                 let (lane, row) = (self.lanes[next], self.rows[next]);
                 (self.lanes[kept % LANES], self.rows[kept % LANES]) = (lane, row);
-                let found = cells[row as usize * sought.lookup.stride() + slot.position()];
-                kept += usize::from(found == wanted.at(lane));
+                kept += usize::from(column[row as usize * stride] == wanted.at(lane));
             }
             len = kept.min(LANES);
         }
@@ -222,11 +214,36 @@ impl Pairs {
     }
 }
 
-/// Copies the lanes that `keep` accepts, without a branch, and counts them.
+/// Copies to `found` the lanes whose key has rows, tells `note` the place and the rows of each,
+/// and counts them. It does not branch on whether a key has any.
 #[inline(always)]
-fn select(lanes: &[Lane], into: &mut [Lane], keep: impl Fn(Lane) -> bool) -> usize {
-    lanes.iter().fold(0, |len, &lane| {
-        into[len % LANES] = lane;
-        len + usize::from(keep(lane))
-    })
+fn look_up(
+    directory: &Directory,
+    keys: Operand<'_>,
+    lanes: &[Lane],
+    found: &mut [Lane],
+    mut note: impl FnMut(usize, Range<u32>),
+) -> usize {
+    let mut len = 0;
+    match (&directory.runs, keys) {
+        (directory::Runs::Dense(runs), Operand::Varying(keys)) => {
+            for &lane in lanes {
+                let (at, rows) = (len % LANES, runs.rows(keys[usize::from(lane)].get()));
+                found[at] = lane;
+                len += usize::from(!rows.is_empty());
+                note(at, rows);
+            }
+        }
+        // Here a key's rows cost more to find than whether it has any.
+        _ => with_runs!(directory, runs => {
+            for &lane in lanes {
+                found[len % LANES] = lane;
+                len += usize::from(runs.has(keys.at(lane)));
+            }
+            for (at, &lane) in found[..len.min(LANES)].iter().enumerate() {
+                note(at, runs.rows(keys.at(lane)));
+            }
+        }),
+    }
+    len
 }

@@ -1,6 +1,7 @@
 //! Sorts rows. Entities are numbered densely, so one pass into buckets does most of the work.
 
 use std::array;
+use std::cmp::Ordering;
 
 use super::rows::with_stride;
 use crate::facts::Cell;
@@ -40,32 +41,26 @@ fn permuted_rows<const N: usize>(rows: &[[Cell; N]], columns: &[usize]) -> Vec<C
     copy
 }
 
-fn sort_rows<const N: usize>(cells: &mut Vec<Cell>) {
-    // Comparing one integer is several times faster than comparing cell by cell.
+/// Compares several cells at once, as one integer, which is several times faster than one by one.
+#[inline(always)]
+pub fn compare<const N: usize>(left: &[Cell; N], right: &[Cell; N]) -> Ordering {
     let pack =
         |cells: &[Cell]| cells.iter().fold(0, |key, cell| key << 32 | u128::from(cell.bits()));
     match N {
-        ..=2 => sort_by_key::<N, _>(cells, |row| pack(row) as u64),
-        3..=4 => sort_by_key::<N, _>(cells, |row| pack(row)),
-        5..=8 => sort_by_key::<N, _>(cells, |row| (pack(&row[..4]), pack(&row[4..]))),
-        _ => sort_by_key::<N, _>(cells, |row| *row),
+        ..=2 => (pack(left) as u64).cmp(&(pack(right) as u64)),
+        3..=4 => pack(left).cmp(&pack(right)),
+        _ => pack(&left[..4]).cmp(&pack(&right[..4])).then_with(|| left[4..].cmp(&right[4..])),
     }
 }
 
-fn sort_by_key<const N: usize, Key: Ord>(
-    cells: &mut Vec<Cell>,
-    key: impl Fn(&[Cell; N]) -> Key + Copy,
-) {
-    // The first two cells nearly always decide, and are quicker to compare than the whole key.
-    let head = |row: &[Cell; N]| u64::from(row[0].bits()) << 32 | u64::from(row[1 % N].bits());
-    let precedes =
-        |left: &_, right: &_| head(left) < head(right) || N > 2 && key(left) < key(right);
+fn sort_rows<const N: usize>(cells: &mut Vec<Cell>) {
+    let precedes = |left: &_, right: &_| compare::<N>(left, right).is_lt();
     let rows = cells.as_chunks_mut::<N>().0;
     if rows.is_sorted_by(precedes) {
         return;
     }
     if rows.len() < FEW_ROWS {
-        rows.sort_unstable_by_key(key);
+        rows.sort_unstable_by(compare);
     } else {
         let keys = rows.iter().map(|row| row[0]);
         let buckets = Buckets::spanning(keys.clone(), rows.len());
@@ -78,7 +73,7 @@ fn sort_by_key<const N: usize, Key: Ord>(
                 let start = bucket.checked_sub(1).map_or(0, |before| ends[before] as usize);
                 next = ends[bucket] as usize;
                 let bucket = &mut sorted[start..next];
-                bucket.sort_unstable_by_key(key);
+                bucket.sort_unstable_by(compare);
                 may_repeat |= !bucket.is_sorted_by(|left, right| left != right);
             }
             next += 1;

@@ -2,18 +2,18 @@
 
 use std::cell::OnceCell;
 
-use super::directory::Directory;
+use super::directory::{Directory, with_runs};
 use super::rows::{FEW_ROWS, equal_range};
 use crate::facts::Cell;
 
-/// A search costs about as much as this many rows or words of a directory.
-const SEARCH_COST: usize = 12;
-/// Rows that lie further apart than this get no directory.
-const MAX_WORDS_PER_ROW: usize = 32;
+/// A search costs about as much as this many entries of a directory.
+const SEARCH_COST: usize = 20;
+const NEVER: u32 = u32::MAX;
 
 pub struct Sorted {
     cells: Box<[Cell]>,
     stride: u32,
+    /// Until the directory is built, or [`NEVER`].
     searches_left: std::cell::Cell<u32>,
     directory: OnceCell<Directory>,
 }
@@ -22,20 +22,13 @@ impl Sorted {
     #[inline]
     pub fn empty(stride: usize) -> Self {
         let (cells, directory) = Default::default();
-        Self { cells, stride: stride as u32, searches_left: u32::MAX.into(), directory }
+        Self { cells, stride: stride as u32, searches_left: NEVER.into(), directory }
     }
 
     /// `cells` holds `rows` distinct rows in order.
     pub fn new(cells: Vec<Cell>, stride: usize, rows: usize) -> Self {
-        let words = match rows {
-            0 => usize::MAX,
-            _ => Directory::words_between(cells[0], cells[cells.len() - stride]),
-        };
-        let searches_left = if words > rows * MAX_WORDS_PER_ROW {
-            u32::MAX
-        } else {
-            ((rows + words) / SEARCH_COST + FEW_ROWS) as u32
-        };
+        let size = Directory::size(&cells, stride, rows);
+        let searches_left = size.map_or(NEVER, |size| (size / SEARCH_COST + FEW_ROWS) as u32);
         Self {
             cells: cells.into(),
             stride: stride as u32,
@@ -57,7 +50,7 @@ impl Sorted {
     #[inline(never)]
     fn directory_if_worthwhile(&self, searches: u32) -> Option<&Directory> {
         match self.searches_left.get() {
-            u32::MAX => None,
+            NEVER => None,
             left if left > searches => {
                 self.searches_left.set(left - searches);
                 None
@@ -74,9 +67,9 @@ impl Sorted {
             return &self.cells;
         };
         let rows = match self.directory(1) {
-            Some(directory) if !directory.has(first) => return &[],
             Some(directory) => {
-                let rows = directory.rows_of(directory.run_of(first));
+                let rows = with_runs!(directory, runs => runs.has(first).then(|| runs.rows(first)));
+                let rows = rows.unwrap_or_default();
                 &self.cells[rows.start as usize * stride..rows.end as usize * stride]
             }
             None => equal_range(&self.cells, stride, 0, first),

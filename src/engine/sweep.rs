@@ -7,6 +7,7 @@ use std::slice;
 
 use smallvec::SmallVec;
 
+use super::directory::with_runs;
 use super::join::{Join, Sink};
 use super::lanes::{ALL_LANES, Batch, Columns, LANES, Lane, retain};
 use super::op::{Access, Lookup, Op, RegisterList, Scan, Step, Target};
@@ -330,7 +331,9 @@ impl<H: Host> Join<'_, H> {
             && let Some(directory) = sorted.directory(lanes.len())
         {
             let keys = batch.operand(key.register(), self.registers);
-            return Ok(retain(lanes, |lane| directory.has(keys.at(lane)) == expected));
+            return Ok(
+                with_runs!(directory, runs => retain(lanes, |it| runs.has(keys.at(it)) == expected)),
+            );
         }
         let mut holds = [false; LANES];
         let mut search = self.workspace.search();

@@ -65,6 +65,17 @@ relations! {
     InstructionText "instruction_text" 2,
 }
 
+/// The largest tables. Their rows are added by entity and then by slot, so they need no sorting.
+const IN_ORDER: [Fact; 7] = [
+    Fact::Instruction,
+    Fact::Opcode,
+    Fact::Operand,
+    Fact::ValueType,
+    Fact::Edge,
+    Fact::Gep,
+    Fact::Load,
+];
+
 /// Spares the tables of most modules from growing.
 const FIRST_CELLS: usize = 1024;
 
@@ -90,23 +101,21 @@ impl Tables {
     #[inline(always)]
     pub fn add<const ARITY: usize>(&mut self, fact: Fact, row: [Cell; ARITY]) {
         debug_assert_eq!(ARITY, RELATIONS[fact as usize].1);
-        match &mut self.0[fact as usize] {
-            Some(cells) if cells.capacity() - cells.len() >= ARITY => cells.extend(row),
-            Some(cells) => grow_and_add(cells, &row),
-            None => {}
+        if let Some(cells) = &mut self.0[fact as usize] {
+            if cells.capacity() - cells.len() < ARITY {
+                cells.reserve(FIRST_CELLS);
+            }
+            cells.extend(row);
         }
     }
 
     pub fn into_named(self) -> impl Iterator<Item = (String, Table)> {
-        let tables = RELATIONS.iter().zip(self.0);
-        tables.filter_map(|(&(name, arity), it)| Some((name.into(), Table::from_cells(arity, it?))))
+        self.0.into_iter().enumerate().filter_map(|(index, cells)| {
+            let (name, arity) = RELATIONS[index];
+            let is_sorted = IN_ORDER.iter().any(|&fact| fact as usize == index);
+            Some((name.into(), Table::from_cells(arity, cells?, is_sorted)))
+        })
     }
-}
-
-#[cold]
-fn grow_and_add(cells: &mut Vec<Cell>, row: &[Cell]) {
-    cells.reserve(FIRST_CELLS);
-    cells.extend(row);
 }
 
 #[cfg(test)]

@@ -11,20 +11,22 @@ pub struct Table {
     /// Counted apart, because a row of no columns takes no cell.
     len: usize,
     cells: Vec<Cell>,
+    is_sorted: bool,
 }
 
 impl Table {
     pub fn new(arity: usize) -> Self {
-        Self { arity, len: 0, cells: Vec::new() }
+        Self { arity, ..Self::default() }
     }
 
     pub fn from_rows<const N: usize>(rows: Vec<[Cell; N]>) -> Self {
-        Self { arity: N, len: rows.len(), cells: rows.into_flattened() }
+        Self { arity: N, len: rows.len(), cells: rows.into_flattened(), is_sorted: false }
     }
 
     /// `cells` holds whole rows of at least one column.
-    pub fn from_cells(arity: usize, cells: Vec<Cell>) -> Self {
-        Self { arity, len: cells.len() / arity, cells }
+    pub fn from_cells(arity: usize, cells: Vec<Cell>, is_sorted: bool) -> Self {
+        debug_assert!(!is_sorted || cells.chunks(arity).is_sorted_by(|one, next| one < next));
+        Self { arity, len: cells.len() / arity, cells, is_sorted }
     }
 
     #[inline]
@@ -32,10 +34,16 @@ impl Table {
         debug_assert_eq!(row.len(), self.arity);
         self.cells.extend_from_slice(row);
         self.len += 1;
+        self.is_sorted = false;
     }
 
     pub fn arity(&self) -> usize {
         self.arity
+    }
+
+    /// Whether the rows are known to be distinct and in order.
+    pub fn is_sorted(&self) -> bool {
+        self.is_sorted
     }
 
     pub fn is_empty(&self) -> bool {

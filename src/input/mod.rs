@@ -62,6 +62,9 @@ impl Default for LoadOptions {
     }
 }
 
+/// In entities.
+const HUGE_MODULE: usize = 50_000;
+
 impl LoadOptions {
     fn check_size(&self, bytes: u64) -> Result<()> {
         if bytes <= self.max_module_size.saturating_mul(1 << 20) {
@@ -171,7 +174,11 @@ impl Input {
             None => {
                 let max_loop_depth = options.max_loop_depth;
                 let request = extract::Request { relations, function, max_loop_depth };
-                extract::extract(&self.module(options)?, &request)
+                let facts = extract::extract(&self.module(options)?, &request)?;
+                if facts.symbols.entity_count() >= HUGE_MODULE {
+                    crate::llvm::release_freed_memory();
+                }
+                Ok(facts)
             }
         }
     }

@@ -42,6 +42,18 @@ pub fn version() -> String {
     format!("{major}.{minor}.{patch}")
 }
 
+/// Gives the system back the memory of dropped modules, which the C library would keep in
+/// pieces too small for tables. Having it back costs page faults, so this is for huge modules.
+pub fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(kept: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 /// Copies and frees a string that LLVM allocated.
 ///
 /// # Safety

@@ -55,7 +55,7 @@ fn escape(text: &mut String, start: usize) {
     if is_formula(&text[start..]) {
         text.insert(start, '\'');
     }
-    let holds = |byte: u8| text.as_bytes()[start..].contains(&byte);
+    let holds = |wanted: u8| text[start..].bytes().fold(false, |any, byte| any | (byte == wanted));
     let (has_quote, has_comma) = (holds(b'"'), holds(b','));
     if has_quote {
         text.replace_range(start.., &text[start..].replace('"', "\"\""));
