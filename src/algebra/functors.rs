@@ -154,14 +154,14 @@ functors! { algebra, symbols;
         _ => return None,
     };
     mentions(expr: Expr, entity: Entity) => algebra.mentions(expr, entity.0);
-    latest(expr: Expr) => algebra.entity(algebra.summary(expr).latest?.1)?;
+    latest(expr: Expr) => algebra.entity(algebra.summary(expr).latest()?.1)?;
     latest_place(expr: Expr) =>
-        i64::from(algebra.summary(expr).latest.map_or(-1, |(rank, _)| rank.place));
+        i64::from(algebra.summary(expr).latest().map_or(-1, |(rank, _)| rank.place));
     value_before(expr: Expr, value: Entity, none: Entity) =>
         algebra.value_before(expr, value.0).unwrap_or(none.0);
     latest_variable(expr: Expr) => algebra.variable_before(expr, None)?;
     variable_before(expr: Expr, variable: Expr) =>
-        algebra.variable_before(expr, Some(algebra.summary(variable).latest?.0))?;
+        algebra.variable_before(expr, Some(algebra.summary(variable).latest()?.0))?;
     reading(expr: Expr, value: Entity) => match algebra.reading(expr, value.0) {
         Some(Sign::Signed) => "signed",
         Some(Sign::Unsigned) => "unsigned",

@@ -45,7 +45,7 @@ impl Algebra {
     }
 
     /// Visits the atoms at every depth, skipping terms that mention none of `entities`.
-    pub(super) fn visit(&self, expr: Expr, entities: u64, visitor: &mut impl FnMut(AtomId)) {
+    pub(super) fn visit(&self, expr: Expr, entities: u32, visitor: &mut impl FnMut(AtomId)) {
         for term in self.terms(expr) {
             if self.monomial_summary(term.monomial).entities & entities != 0 {
                 for &atom in &self.monomials[term.monomial] {
@@ -85,7 +85,7 @@ impl Algebra {
     /// The latest instruction that is defined before `value`, or of all if that is not mentioned.
     pub(super) fn value_before(&self, expr: Expr, value: Cell) -> Option<Cell> {
         let mut found = SmallVec::<[(Rank, Cell); 8]>::new();
-        self.visit(expr, u64::MAX, &mut |atom| match self.atoms[atom] {
+        self.visit(expr, u32::MAX, &mut |atom| match self.atoms[atom] {
             Atom::Value { value, rank, .. } if rank.place >= 0 => found.push((rank, value)),
             _ => {}
         });
@@ -97,9 +97,9 @@ impl Algebra {
     /// The latest variable that is defined before `limit`, or else zero.
     pub(super) fn variable_before(&mut self, expr: Expr, limit: Option<Rank>) -> Option<Expr> {
         let mut latest = None;
-        self.visit(expr, u64::MAX, &mut |atom| {
+        self.visit(expr, u32::MAX, &mut |atom| {
             if self.entity(atom).is_some() {
-                let found = self.summarize_atom(atom).latest;
+                let found = self.summarize_atom(atom).latest();
                 latest = latest.max(found.filter(|(rank, _)| limit.is_none_or(|to| *rank < to)));
             }
         });

@@ -195,7 +195,7 @@ impl Printer<'_> {
     }
 
     fn varies(&self, atoms: &[AtomId], counter: Counter) -> bool {
-        let latest = self.algebra.summarize_product(atoms).latest;
+        let latest = self.algebra.summarize_product(atoms).latest();
         latest.is_some_and(|(rank, _)| rank >= counter.rank())
     }
 

@@ -45,7 +45,7 @@ impl Algebra {
     pub(super) fn rewrite(
         &mut self,
         expr: Expr,
-        entities: u64,
+        entities: u32,
         replace: &mut dyn FnMut(&mut Self, AtomId, u32) -> Replacement,
     ) -> Option<Expr> {
         if self.summary(expr).entities & entities == 0 {

@@ -12,7 +12,8 @@ const MAX_DEPTH: u16 = 2 * CAP_DEPTH + 8;
 /// Recurrences print nested, so their number is a depth too.
 const MAX_COUNTERS: u16 = 256;
 
-#[derive(Clone, Copy, Default)]
+/// Each expression has one, so it is kept small.
+#[derive(Clone, Copy)]
 pub(super) struct Summary {
     /// Nodes as printed: a shared part counts each time.
     size: u16,
@@ -20,16 +21,29 @@ pub(super) struct Summary {
     depth: u16,
     counters: u16,
     /// A bit for each value and loop mentioned. Bits collide, so this can only rule out.
-    pub entities: u64,
+    pub entities: u32,
     /// Whether it holds a minimum, a maximum, or an extension of more than a value.
     pub may_simplify: bool,
-    /// The variable that is defined last.
-    pub latest: Option<(Rank, AtomId)>,
+    /// The variable that is defined last, or else one that is placed before all blocks.
+    latest: (Rank, AtomId),
 }
 
 impl Summary {
-    pub fn bit(entity: Cell) -> u64 {
-        1 << (entity.bits() % 64)
+    const NODE: Self = Self {
+        size: 1,
+        depth: 0,
+        counters: 0,
+        entities: 0,
+        may_simplify: false,
+        latest: (Rank { place: -1, position: 0 }, AtomId(0)),
+    };
+
+    pub fn latest(&self) -> Option<(Rank, AtomId)> {
+        Some(self.latest).filter(|(rank, _)| rank.place >= 0)
+    }
+
+    pub fn bit(entity: Cell) -> u32 {
+        1 << (entity.bits() % u32::BITS)
     }
 
     pub fn is_within_cap(&self) -> bool {
@@ -42,7 +56,7 @@ impl Summary {
 
     /// A node whose children have these summaries.
     pub fn above(children: impl Iterator<Item = Self>) -> Self {
-        children.fold(Self { size: 1, ..Self::default() }, |node, child| Self {
+        children.fold(Self::NODE, |node, child| Self {
             size: node.size.saturating_add(child.size),
             depth: node.depth.max(child.depth),
             counters: node.counters.saturating_add(child.counters),
@@ -69,10 +83,9 @@ impl Algebra {
 
     pub(super) fn summarize_atom(&self, atom: AtomId) -> Summary {
         let leaf = |entity, rank: Rank| Summary {
-            size: 1,
             entities: Summary::bit(entity),
-            latest: (rank.place >= 0).then_some((rank, atom)),
-            ..Summary::default()
+            latest: (rank, atom),
+            ..Summary::NODE
         };
         let above_operands =
             || Summary::above(self.operands(atom).into_iter().map(|it| self.summary(it)));

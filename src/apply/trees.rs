@@ -53,9 +53,7 @@ impl<'m> Copies<'m> {
         place: Place<'m>,
     ) -> Result<Value<'m>> {
         let operands: Vec<_> = inst.operands().map(|operand| self.get(operand)).collect();
-        // Folding keeps denormal numbers, whatever the function does.
-        let may_fold = inst.block().is_some_and(|block| !block.function().may_flush_denormals());
-        if may_fold && let Some(constant) = editor.fold(inst, &operands) {
+        if let Some(constant) = editor.fold(inst, &operands) {
             return Ok(constant);
         }
         let copy = editor.clone_to(inst, place, &inst.value().name_with(".clone"))?;

@@ -27,14 +27,18 @@ pub trait Task: Serialize + DeserializeOwned {
 /// The part of a task that makes an [`Analyzer`].
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Analysis {
-    pub program: Program,
+    pub program: Arc<Program>,
     pub wanted: Vec<RelationId>,
     pub settings: Settings,
 }
 
 impl Analysis {
-    pub fn start(self) -> Result<Analyzer> {
-        Analyzer::new(Arc::new(self.program), &self.wanted, self.settings)
+    pub fn new(program: Program, wanted: Vec<RelationId>, settings: Settings) -> Self {
+        Self { program: Arc::new(program), wanted, settings }
+    }
+
+    pub fn start(&self) -> Result<Analyzer> {
+        Analyzer::new(self.program.clone(), &self.wanted, self.settings)
     }
 }
 

@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     });
     let batch = Batch::discover(&args.inputs, &args.batch, args.out.as_deref());
     let task = ResultsTask {
-        analysis: Analysis { program, wanted, settings: args.engine.settings() },
+        analysis: Analysis::new(program, wanted, args.engine.settings()),
         shown,
         counted: Vec::new(),
         own_facts: OwnFacts::FromInput,

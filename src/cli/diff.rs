@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     relations.dedup();
     let sides = [before, after].map(|program| {
         let wanted = relations.iter().filter_map(|name| program.relation(name)).collect();
-        Analysis { program, wanted, settings: args.engine.settings() }
+        Analysis::new(program, wanted, args.engine.settings())
     });
     let task = DiffTask { sides, relations };
 

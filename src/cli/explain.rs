@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let program = args.rules.load(None)?;
     let pattern = Pattern::parse(&args.atom, &program).map_err(Error::usage)?;
     let settings = Settings { trace: true, ..args.engine.settings() };
-    let analysis = Analysis { program, wanted: vec![pattern.relation], settings };
+    let analysis = Analysis::new(program, vec![pattern.relation], settings);
     let task = ExplainTask { analysis, pattern, depth: args.depth };
     let input = input::single(&args.input, &args.load)?;
     OwnFacts::FromInput.check(&task.analysis.program, std::slice::from_ref(&input))?;

@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let batch = Batch::discover(&args.inputs, &args.batch, Some(&args.out));
     let mut destination = Destination::new(&args.out, batch.inputs().iter().map(|it| &*it.name))?;
     let task = DumpTask {
-        analysis: Analysis { program, wanted, settings: args.engine.settings() },
+        analysis: Analysis::new(program, wanted, args.engine.settings()),
         out: args.out.into(),
         staging: destination.staging().into(),
     };

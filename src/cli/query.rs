@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let header = shows_module.then_some("module").into_iter().chain(["function"]).chain(variables);
     let mut table = Table { header: header.map(String::from).collect(), ..Table::default() };
 
-    let analysis = Analysis { program, wanted: vec![answer], settings: args.engine.settings() };
+    let analysis = Analysis::new(program, vec![answer], args.engine.settings());
     let task = QueryTask { analysis, only_count: args.count };
     let (mut count, mut profile) = (0, Profile::default());
     let summary = batch.run(&task, |input, answers| {

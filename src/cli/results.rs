@@ -62,7 +62,7 @@ impl Task for ResultsTask {
     type Output = ModuleOutput;
 
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<ModuleOutput>> {
-        let mut analyzer = self.analysis.clone().start()?;
+        let mut analyzer = self.analysis.start()?;
         Ok(move |job: &Job<'_>| {
             let facts = match self.view {
                 Some(View::Dot | View::Html) => html::facts(job, &analyzer, &self.shown)?,

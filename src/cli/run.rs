@@ -90,7 +90,7 @@ fn task(
     }
     let wanted = [&shown[..], &counted].concat();
     Ok(ResultsTask {
-        analysis: Analysis { program, wanted, settings: args.engine.settings() },
+        analysis: Analysis::new(program, wanted, args.engine.settings()),
         shown,
         counted,
         own_facts,

@@ -7,6 +7,8 @@ use crate::facts::Cell;
 
 /// Up to this many cells for each row, every cell can have an entry.
 const DENSE_CELLS_PER_ROW: usize = 4;
+/// Past this many cells, the memory matters more.
+const MOST_DENSE_CELLS: usize = 1 << 16;
 
 pub struct Directory {
     pub runs: Runs,
@@ -43,7 +45,7 @@ impl Directory {
         let (lowest, span) = (cells[0].bits(), span(cells, stride));
         let offsets = cells.chunks_exact(stride).map(|row| row[0].bits() - lowest);
         let rows = offsets.len();
-        if span <= DENSE_CELLS_PER_ROW * rows {
+        if span <= MOST_DENSE_CELLS.min(DENSE_CELLS_PER_ROW * rows) {
             let (dense, has_one_row_each) = Dense::new(lowest, span, offsets);
             Self { runs: Runs::Dense(dense), has_one_row_each }
         } else {

@@ -54,7 +54,8 @@ impl<const N: usize> Growing for Batches<N> {
             for next in next..rows.len() {
                 let row = rows[next];
                 rows[kept] = row;
-                kept += usize::from(known.binary_search_by(|other| compare(other, &row)).is_err());
+                known = gallop(known, &row);
+                kept += usize::from(known.first() != Some(&row));
             }
             cells.truncate(kept * N);
         }
@@ -89,4 +90,21 @@ impl<const N: usize> Growing for Batches<N> {
         let all = self.0.drain(..).rev().reduce(Relation::merge);
         all.map_or_else(Vec::new, |all| all.elements.into_flattened())
     }
+}
+
+/// The rows from `row` on, in time that follows how many are skipped.
+fn gallop<'a, const N: usize>(rows: &'a [[Cell; N]], row: &[Cell; N]) -> &'a [[Cell; N]] {
+    let is_before = |other: &[Cell; N]| compare(other, row).is_lt();
+    let (mut start, mut step) = (0, 1);
+    while rows.get(start + step - 1).is_some_and(is_before) {
+        start += step;
+        step *= 2;
+    }
+    while step > 1 {
+        step /= 2;
+        if rows.get(start + step - 1).is_some_and(is_before) {
+            start += step;
+        }
+    }
+    &rows[start..]
 }

@@ -204,6 +204,7 @@ impl Store {
     /// Makes a growing relation complete.
     pub fn finish(&mut self) {
         if let Rows::Growing(rows) = &mut self.rows {
+            self.indexes.take();
             *self = Self::complete(self.arity, rows.finish());
         }
     }

@@ -297,6 +297,10 @@ impl<'m> Editor<'m> {
         if operands.len() != inst.operands().len() || !inst.operands().zip(operands).all(fits) {
             return None;
         }
+        // LLVM's folder keeps denormal numbers, whatever the function does with them.
+        if inst.opcode().may_flush_denormals() && inst.block()?.function().may_flush_denormals() {
+            return None;
+        }
         let (builder, raw, name) = (self.builder, inst.raw(), c"".as_ptr());
         let operand = |slot: usize| operands[slot].raw();
         // SAFETY: the operands are live and as many, and of the types, as the opcode takes.

@@ -73,6 +73,11 @@ impl Opcode {
         (Self::Ret as u8..=Self::CatchSwitch as u8).contains(&(self as u8))
     }
 
+    pub fn may_flush_denormals(self) -> bool {
+        use Opcode::*;
+        matches!(self, FAdd | FSub | FMul | FDiv | FRem | FCmp | FPExt | FPTrunc)
+    }
+
     pub fn is_call(self) -> bool {
         matches!(self, Self::Call | Self::Invoke | Self::CallBr)
     }

@@ -33,7 +33,7 @@ impl Task for DiffTask {
 
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<Self::Output>> {
         let is_profiled = self.sides[1].settings.profile;
-        let [before, after] = self.sides.map(Analysis::start);
+        let [before, after] = self.sides.each_ref().map(Analysis::start);
         let (mut before, mut after) = (before?, after?);
         Ok(move |job: &Job<'_>| {
             let mut needed = [before.needed_facts(), after.needed_facts()].concat();

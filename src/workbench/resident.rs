@@ -67,7 +67,7 @@ impl Resident {
         analysis: &Analysis,
         own_facts: &OwnFacts,
     ) -> Result<()> {
-        let needed = signatures(&analysis.clone().start()?);
+        let needed = signatures(&analysis.start()?);
         if !self.modules.is_empty() && needed.iter().all(|it| self.signatures.contains(it)) {
             return Ok(());
         }
@@ -76,7 +76,7 @@ impl Resident {
         if batch.inputs().iter().all(|input| input.dump_folder().is_none()) {
             analysis.wanted.extend(usual_facts(&analysis.program));
         }
-        *self = Self { modules: Vec::new(), signatures: signatures(&analysis.clone().start()?) };
+        *self = Self { modules: Vec::new(), signatures: signatures(&analysis.start()?) };
         let task = FactsTask { analysis, own_facts: own_facts.clone() };
         let summary = batch.run(&task, |input, facts| {
             self.modules.push((input.clone(), facts.into()));
@@ -105,7 +105,7 @@ impl Resident {
             jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let (next, cancelled) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(false)));
         let work = |outcomes: mpsc::Sender<_>| -> Result<()> {
-            let mut analyzer = analysis.clone().start()?;
+            let mut analyzer = analysis.start()?;
             analyzer.cancelled = cancelled.clone();
             loop {
                 let turn = next.fetch_add(1, Ordering::Relaxed);

@@ -47,7 +47,7 @@ impl TestTask {
         );
         wanted.sort_unstable();
         wanted.dedup();
-        Self { analysis: Analysis { program, wanted, settings }, expectations }
+        Self { analysis: Analysis::new(program, wanted, settings), expectations }
     }
 }
 

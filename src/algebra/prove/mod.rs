@@ -90,7 +90,7 @@ impl Algebra {
     }
 
     fn collect_entities(&self, expr: Expr, entities: &mut Entities) {
-        self.visit(expr, u64::MAX, &mut |atom| entities.extend(self.entity(atom)));
+        self.visit(expr, u32::MAX, &mut |atom| entities.extend(self.entity(atom)));
     }
 
     /// The assumptions that share a variable with the goal, then those that share one with

@@ -13,7 +13,7 @@ impl Algebra {
             return Some(expr);
         }
         self.simplified.get(&(known, expr)).copied().unwrap_or_else(|| {
-            let simpler = self.rewrite(expr, u64::MAX, &mut |algebra, atom, width| {
+            let simpler = self.rewrite(expr, u32::MAX, &mut |algebra, atom, width| {
                 algebra.simplify_atom(known, atom, width)
             });
             *self.simplified.entry((known, expr)).or_insert(simpler)

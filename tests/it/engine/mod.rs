@@ -26,26 +26,58 @@ fn numbers(scratch: &Scratch, relation: &str) -> random::Rows {
     table.lines().map(|line| if line == "()" { Vec::new() } else { cells(line) }).collect()
 }
 
-#[test]
-fn random_programs_give_the_rows_of_a_naive_evaluator() {
-    let mut rng = fastrand::Rng::with_seed(8);
-    let programs: Vec<_> = (0..300).map(|_| random::Program::generate(&mut rng)).collect();
-    let texts =
-        programs.iter().enumerate().map(|(at, program)| program.text(&format!("p{at}_"), &mut rng));
-    let texts: Vec<String> = texts.collect();
+/// Compares the programs that the naive evaluator can finish, and gives each derived relation's size.
+fn compare_random_programs(seed: u64, programs: usize, scale: &random::Scale<'_>) -> Vec<usize> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let case = |at| {
+        let program = random::Program::generate(&mut rng, scale);
+        Some((at, program.evaluate(1_000_000)?, program.text(&format!("p{at}_"), &mut rng)))
+    };
+    let cases: Vec<_> = (0..programs).filter_map(case).collect();
     let scratch = Scratch::new();
-    let ran = run(&scratch, &texts.concat(), &[]);
+    let ran = run(&scratch, &cases.iter().map(|it| it.2.as_str()).collect::<String>(), &[]);
     assert_eq!(ran.status, Some(0), "{}", ran.stderr);
-
-    let mut wide = 0;
-    for (at, program) in programs.iter().enumerate() {
-        for (relation, expected) in program.evaluate().iter().enumerate() {
+    for (at, relations, text) in &cases {
+        for (relation, expected) in relations.iter().enumerate() {
             let name = format!("p{at}_{relation}");
-            assert_eq!(&numbers(&scratch, &name), expected, "{name} in\n{}", texts[at]);
-            wide += usize::from(relation >= 3 && expected.len() > 8);
+            assert_eq!(&numbers(&scratch, &name), expected, "{name} in\n{text}");
         }
     }
+    cases.iter().flat_map(|it| &it.1[3..]).map(|rows| rows.len()).collect()
+}
+
+#[test]
+fn random_programs_give_the_rows_of_a_naive_evaluator() {
+    // Few values, so that joins match; the last two do not fit in a cell.
+    let values = &[0, 1, 2, 3, 4, 5, 6, 7, -1, -2, 1 << 40, -(1 << 35)];
+    let sizes = compare_random_programs(8, 300, &random::Scale { values, rows: [8, 32, 72] });
+    let wide = sizes.iter().filter(|&&rows| rows > 8).count();
     assert!(wide > 150, "only {wide} derived relations are wide enough to make the planner choose");
+}
+
+/// Values side by side get dense directories, and those apart get sparse ones.
+#[test]
+fn so_do_random_programs_with_more_rows_than_a_batch() {
+    for (count, gap) in [(20, 1), (60, 1), (60, 37), (300, 9)] {
+        let values: Vec<i64> = (0..count).map(|it| (it - 5) * gap).collect();
+        let scale = random::Scale { values: &values, rows: [values.len(), 400, 600] };
+        let sizes = compare_random_programs((count + gap) as u64, 80, &scale);
+        let large = sizes.iter().filter(|&&rows| rows > 100).count();
+        assert!(large >= 5, "only {large} derived relations are large, from {count} values");
+    }
+}
+
+#[test]
+fn a_rule_may_have_more_variables_than_a_batch_has_columns() {
+    let steps: String = (1..=40).map(|at| format!(", next(V{}, V{at})", at - 1)).collect();
+    let program = format!(
+        ".decl next(from: number, to: number) next(0, 1). next(N, N + 1) :- next(_, N), N < 300.
+        .decl far(from: number, to: number) .output far
+        far(V0, V40) :- next(V0, _){steps}."
+    );
+    let scratch = Scratch::new();
+    assert_eq!(run(&scratch, &program, &[]).status, Some(0));
+    assert_eq!(numbers(&scratch, "far"), (0..=260).map(|from| vec![from, from + 40]).collect());
 }
 
 #[test]

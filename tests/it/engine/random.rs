@@ -7,13 +7,18 @@ use fastrand::Rng;
 
 pub type Rows = BTreeSet<Vec<i64>>;
 
-/// Few values, so that joins match; the last two do not fit in a cell.
-const VALUES: [i64; 12] = [0, 1, 2, 3, 4, 5, 6, 7, -1, -2, 1 << 40, -(1 << 35)];
 const COMPARISONS: [&str; 6] = ["=", "!=", "<", "<=", ">", ">="];
 const FOLDS: [&str; 4] = ["count", "sum", "min", "max"];
 const STORED: usize = 3;
 /// Relations come in groups of this many that may depend on each other.
 const GROUP: usize = 2;
+
+/// What a program's facts are made of.
+pub struct Scale<'a> {
+    pub values: &'a [i64],
+    /// At most, for each arity from 1.
+    pub rows: [usize; STORED],
+}
 
 #[derive(Clone, Copy)]
 enum Term {
@@ -53,6 +58,7 @@ pub struct Program {
 /// The variables of the rule being made.
 struct Scope<'a> {
     rng: &'a mut Rng,
+    values: &'a [i64],
     arities: &'a [usize],
     bound: Vec<usize>,
     next: usize,
@@ -68,7 +74,7 @@ impl Scope<'_> {
     fn known(&mut self) -> Term {
         match self.rng.choice(self.bound.iter().copied()) {
             Some(variable) if self.rng.u8(..8) > 0 => Term::Variable(variable),
-            _ => Term::Number(self.rng.choice(VALUES).unwrap()),
+            _ => Term::Number(*self.rng.choice(self.values).unwrap()),
         }
     }
 
@@ -130,20 +136,21 @@ impl Scope<'_> {
 }
 
 impl Program {
-    pub fn generate(rng: &mut Rng) -> Self {
+    pub fn generate(rng: &mut Rng, &Scale { values, rows }: &Scale<'_>) -> Self {
         let arity = |relation| if relation < STORED { relation + 1 } else { rng.usize(0..=3) };
         let arities: Vec<usize> = (0..STORED + 2 * GROUP).map(arity).collect();
         let mut facts = vec![Rows::new(); arities.len()];
         let mut rules = Vec::new();
         for (relation, &arity) in arities.iter().enumerate() {
             for _ in
-                0..if relation < STORED { rng.usize(..=8 * arity * arity) } else { rng.usize(..2) }
+                0..if relation < STORED { rng.usize(..=rows[relation]) } else { rng.usize(..2) }
             {
-                facts[relation].insert((0..arity).map(|_| rng.choice(VALUES).unwrap()).collect());
+                facts[relation].insert((0..arity).map(|_| *rng.choice(values).unwrap()).collect());
             }
             for _ in 0..if relation < STORED { 0 } else { rng.usize(1..=3) } {
                 rules.push(
-                    Scope { rng, arities: &arities, bound: Vec::new(), next: 0 }.rule(relation),
+                    Scope { rng, values, arities: &arities, bound: Vec::new(), next: 0 }
+                        .rule(relation),
                 );
             }
         }
@@ -170,7 +177,8 @@ impl Program {
     }
 
     /// Every relation's rows, by running each group's rules on everything until nothing is new.
-    pub fn evaluate(&self) -> Vec<Rows> {
+    /// It gives up after reading `fuel` rows.
+    pub fn evaluate(&self, mut fuel: usize) -> Option<Vec<Rows>> {
         let mut relations = self.facts.clone();
         for group in
             self.rules.chunk_by(|a, b| (a.head.0 - STORED) / GROUP == (b.head.0 - STORED) / GROUP)
@@ -178,14 +186,14 @@ impl Program {
             let mut grew = true;
             while std::mem::take(&mut grew) {
                 for Rule { head: Atom(relation, terms), body } in group {
-                    for bindings in matches(body, [None; 32], &relations) {
+                    for bindings in matches(body, [None; 32], &relations, &mut fuel)? {
                         let row = terms.iter().map(|term| term.value(&bindings).unwrap());
                         grew |= relations[*relation].insert(row.collect());
                     }
                 }
             }
         }
-        relations
+        Some(relations)
     }
 }
 
@@ -249,8 +257,16 @@ fn body_text(body: &[Literal], prefix: &str, rng: &mut Rng) -> String {
     literals.join(", ")
 }
 
-fn matches(body: &[Literal], bindings: Bindings, relations: &[Rows]) -> Vec<Bindings> {
-    let Some((literal, rest)) = body.split_first() else { return vec![bindings] };
+fn matches(
+    body: &[Literal],
+    bindings: Bindings,
+    relations: &[Rows],
+    fuel: &mut usize,
+) -> Option<Vec<Bindings>> {
+    let Some((literal, rest)) = body.split_first() else { return Some(vec![bindings]) };
+    if let Literal::Holds(atom) | Literal::Absent(atom) = literal {
+        *fuel = fuel.checked_sub(relations[atom.0].len())?;
+    }
     let value = |term: &Term| term.value(&bindings).unwrap();
     let keep = |holds: bool| Vec::from_iter(holds.then_some(bindings));
     let bind = |variable: usize, number: Option<i64>| {
@@ -268,7 +284,7 @@ fn matches(body: &[Literal], bindings: Bindings, relations: &[Rows]) -> Vec<Bind
         }),
         Literal::Mix(result, left, right) => bind(*result, Some((value(left) + value(right)) % 7)),
         Literal::Aggregate { result, fold, value, body } => {
-            let found = matches(body, bindings, relations);
+            let found = matches(body, bindings, relations, fuel)?;
             let values = found.iter().map(|bindings| value.value(bindings).unwrap());
             let total = match *fold {
                 "count" => Some(found.len() as i64),
@@ -279,5 +295,9 @@ fn matches(body: &[Literal], bindings: Bindings, relations: &[Rows]) -> Vec<Bind
             bind(*result, total)
         }
     };
-    extended.into_iter().flat_map(|bindings| matches(rest, bindings, relations)).collect()
+    let mut found = Vec::new();
+    for bindings in extended {
+        found.extend(matches(rest, bindings, relations, fuel)?);
+    }
+    Some(found)
 }
