@@ -42,15 +42,23 @@ pub fn version() -> String {
     format!("{major}.{minor}.{patch}")
 }
 
-/// Gives the system back the memory of dropped modules, which the C library would keep in
-/// pieces too small for tables. Having it back costs page faults, so this is for huge modules.
+/// Makes the C library give the system back the memory of dropped modules, and from now on that
+/// of large tables. It would keep both in pieces that later tables do not fit. Having memory back
+/// costs page faults, so this is for huge modules.
 pub fn release_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
+        use std::ffi::c_int;
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
         unsafe extern "C" {
-            safe fn malloc_trim(kept: usize) -> std::ffi::c_int;
+            safe fn malloc_trim(kept: usize) -> c_int;
+            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
         }
         malloc_trim(0);
+        mallopt(M_MMAP_THRESHOLD, 512 << 10);
+        // Setting one threshold stops the other from adapting.
+        mallopt(M_TRIM_THRESHOLD, 16 << 20);
     }
 }
 
