@@ -11,22 +11,22 @@ const DENSE_CELLS_PER_ROW: usize = 4;
 const MOST_DENSE_CELLS: usize = 1 << 16;
 
 pub struct Directory {
-    pub runs: Runs,
+    pub layout: Layout,
     pub has_one_row_each: bool,
 }
 
 /// Where the run of rows for each cell lies.
-pub enum Runs {
+pub enum Layout {
     Dense(Dense),
     Sparse(Sparse),
 }
 
-/// Runs `$body` with `$runs` as whichever kind a directory has, so that a loop asks only once.
+/// Runs `$body` with `$runs` as whichever layout a directory has, so that a loop asks only once.
 macro_rules! with_runs {
     ($directory:expr, $runs:ident => $body:expr) => {
-        match &$directory.runs {
-            $crate::engine::directory::Runs::Dense($runs) => $body,
-            $crate::engine::directory::Runs::Sparse($runs) => $body,
+        match &$directory.layout {
+            $crate::engine::directory::Layout::Dense($runs) => $body,
+            $crate::engine::directory::Layout::Sparse($runs) => $body,
         }
     };
 }
@@ -47,10 +47,10 @@ impl Directory {
         let rows = offsets.len();
         if span <= MOST_DENSE_CELLS.min(DENSE_CELLS_PER_ROW * rows) {
             let (dense, has_one_row_each) = Dense::new(lowest, span, offsets);
-            Self { runs: Runs::Dense(dense), has_one_row_each }
+            Self { layout: Layout::Dense(dense), has_one_row_each }
         } else {
             let sparse = Sparse::new(lowest, span, offsets);
-            Self { has_one_row_each: sparse.starts.is_empty(), runs: Runs::Sparse(sparse) }
+            Self { has_one_row_each: sparse.starts.is_empty(), layout: Layout::Sparse(sparse) }
         }
     }
 }

@@ -1,183 +1,23 @@
 //! Evaluates a schedule on one module's facts: stratum by stratum, semi-naively.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-
-use super::builtin::{TEXT_BYTES_PER_ROW, constant};
+use super::builtin::TEXT_BYTES_PER_ROW;
+use super::evaluation::{Evaluation, Options, RuleCost};
 use super::join::{Join, Machine, Sink, VISITS_PER_ROW};
-use super::plan::Progress;
-use super::query::Lowering;
-use super::rows::{Pending, stride};
+use super::pending::Pending;
+use super::rows::stride;
 use super::schedule::{LastRead, Member, Schedule, Stratum, Task};
 use super::store::Store;
-use super::sweep::Workspace;
 use super::{Exhausted, Host};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Table};
-use crate::lang::{Literal, RelationId, Term};
+use crate::lang::RelationId;
 
-/// What one of the program's rules has cost so far.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct RuleCost {
-    pub time: Duration,
-    /// The rows that it derived, repeats included.
-    pub rows: u64,
-    /// The rows that it read, which unlike time is the same in every run.
-    pub visits: u64,
-}
-
-impl std::ops::AddAssign for RuleCost {
-    fn add_assign(&mut self, other: Self) {
-        self.time += other.time;
-        self.rows += other.rows;
-        self.visits += other.visits;
-    }
-}
-
-pub struct Options<'a> {
-    /// The most rows that one relation may hold.
-    pub max_rows: usize,
-    /// Where to add each rule's cost.
-    pub costs: Option<&'a mut [RuleCost]>,
-    /// Whether to keep every relation, and the round in which each row appeared.
-    pub trace: bool,
-    /// Set from another thread, it ends the evaluation with an error.
-    pub cancelled: &'a Arc<AtomicBool>,
-}
-
-/// The relations of one module.
-pub struct Evaluation {
-    stores: Vec<Store>,
-    computed: Vec<RelationId>,
-    max_rows: usize,
-    rounds: FxHashMap<(RelationId, Vec<Cell>), u32>,
-}
-
-impl Evaluation {
-    /// `facts` has an entry for each relation: the rows it starts with, if any.
-    pub fn run(
-        schedule: &Schedule,
-        mut facts: Vec<Option<Table>>,
-        host: &mut impl Host,
-        workspace: &mut Workspace,
-        options: Options<'_>,
-    ) -> Result<Self> {
-        let program = &*schedule.program;
-        let empty = |relation: usize| Store::empty(schedule.arities[relation]);
-        let registers = registers(schedule.variables, &schedule.constants, host);
-        let mut run = Run {
-            schedule,
-            evaluation: Evaluation {
-                stores: (0..program.relations.len()).map(empty).collect(),
-                computed: schedule.computed.clone(),
-                max_rows: options.max_rows,
-                rounds: FxHashMap::default(),
-            },
-            machine: Machine::new(
-                workspace,
-                registers,
-                options.max_rows,
-                options.cancelled.clone(),
-            ),
-            host,
-            options,
-            round: 0,
-            room: Vec::new(),
-        };
-        for stratum in &schedule.strata {
-            match schedule.members[stratum.members.clone()] {
-                [Member { relation: only, .. }]
-                    if schedule.computed.contains(&only) && facts[only].is_none() =>
-                {
-                    run.evaluation.stores[only] = Store::computed();
-                }
-                _ => run.stratum(stratum, &mut facts)?,
-            }
-            for &LastRead { relation, is_wanted } in
-                &schedule.last_reads[stratum.last_reads.clone()]
-            {
-                match (run.options.trace, is_wanted) {
-                    (true, _) => {}
-                    _ if run.evaluation.stores[relation].len() == 0 => {}
-                    (false, true) => run.evaluation.stores[relation].drop_indexes(),
-                    (false, false) => run.evaluation.stores[relation] = empty(relation),
-                }
-            }
-        }
-        Ok(run.evaluation)
-    }
-
-    /// Holds what another engine derived: a table for each relation.
-    #[cfg(feature = "crepe")]
-    pub fn of_tables(tables: Vec<Table>) -> Self {
-        let store = |table: Table| {
-            Store::complete(table.arity(), Pending::of_table(table, usize::MAX).take())
-        };
-        let stores = tables.into_iter().map(store).collect();
-        Self { stores, computed: Vec::new(), max_rows: usize::MAX, rounds: FxHashMap::default() }
-    }
-
-    /// A relation's distinct rows, sorted.
-    pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &[Cell]> {
-        self.stores[relation].rows()
-    }
-
-    /// The round in which a traced run first had a row: 0 for a fact.
-    pub fn round_of(&self, relation: RelationId, row: &[Cell], host: &impl Host) -> Option<u32> {
-        if let Some(&round) = self.rounds.get(&(relation, row.to_vec())) {
-            return Some(round);
-        }
-        self.stores[relation].holds(row, |pair| host.holds(relation, pair)).then_some(0)
-    }
-
-    /// Up to `limit` ways to extend `bindings` so that `body` holds.
-    pub fn solve(
-        &self,
-        body: &[Literal],
-        bindings: &[Option<Cell>],
-        limit: usize,
-        host: &mut impl Host,
-    ) -> Vec<Vec<Option<Cell>>> {
-        let variables: Vec<Term> = (0..bindings.len()).map(Term::Variable).collect();
-        let mut lowering = Lowering::new(variables.len(), &self.computed);
-        let query = Arc::new(lowering.query(body, &variables));
-        let mut registers = registers(variables.len(), &lowering.into_constants(), host);
-        for (register, binding) in registers.iter_mut().zip(bindings) {
-            *register = binding.unwrap_or_default();
-        }
-        let mut progress =
-            Progress::new(&query, (0..bindings.len()).filter(|&at| bindings[at].is_some()));
-        let plan = progress.plan();
-        let mut found = Vec::new();
-        let mut workspace = Workspace::default();
-        let mut machine = Machine::new(&mut workspace, registers, self.max_rows, Arc::default());
-        let mut sink = Sink::Registers { found: &mut found, limit };
-        // Reaching the limit or the budget just ends the search.
-        _ = Join::new(&self.stores, &mut machine, host).run(&plan, &mut sink);
-        let bound = progress.bound();
-        let solution = |registers: Vec<Cell>| {
-            registers.into_iter().zip(bound).map(|(cell, bound)| bound.then_some(cell)).collect()
-        };
-        found.into_iter().map(solution).collect()
-    }
-}
-
-fn cancellation() -> Error {
-    Error::input("the evaluation was cancelled")
-}
-
-fn registers(variables: usize, constants: &[Term], host: &mut impl Host) -> Vec<Cell> {
-    let constants = constants.iter().filter_map(|term| constant(term, host.symbols_mut()));
-    std::iter::repeat_n(Cell::default(), variables).chain(constants).collect()
-}
-
-struct Run<'a, 'o, H> {
+pub struct Run<'a, 'o, H> {
     schedule: &'a Schedule,
-    evaluation: Evaluation,
+    evaluation: &'a mut Evaluation,
     machine: Machine<'a>,
     host: &'a mut H,
     options: Options<'o>,
@@ -193,7 +33,44 @@ struct Waiting {
     rule: Option<usize>,
 }
 
-impl<H: Host> Run<'_, '_, H> {
+impl<'a, 'o, H: Host> Run<'a, 'o, H> {
+    pub fn new(
+        schedule: &'a Schedule,
+        evaluation: &'a mut Evaluation,
+        machine: Machine<'a>,
+        host: &'a mut H,
+        options: Options<'o>,
+    ) -> Self {
+        Self { schedule, evaluation, machine, host, options, round: 0, room: Vec::new() }
+    }
+
+    pub fn strata(mut self, mut facts: Vec<Option<Table>>) -> Result<()> {
+        let schedule = self.schedule;
+        for stratum in &schedule.strata {
+            match schedule.members[stratum.members.clone()] {
+                [Member { relation: only, .. }]
+                    if schedule.computed.contains(&only) && facts[only].is_none() =>
+                {
+                    self.evaluation.stores[only] = Store::computed();
+                }
+                _ => self.stratum(stratum, &mut facts)?,
+            }
+            if !self.options.trace {
+                schedule.last_reads[stratum.last_reads.clone()].iter().for_each(|it| self.free(it));
+            }
+        }
+        Ok(())
+    }
+
+    fn free(&mut self, &LastRead { relation, is_wanted }: &LastRead) {
+        let store = &mut self.evaluation.stores[relation];
+        if is_wanted {
+            store.drop_indexes();
+        } else if store.len() > 0 {
+            *store = Store::empty(self.schedule.arities[relation]);
+        }
+    }
+
     fn stratum(&mut self, stratum: &Stratum, facts: &mut [Option<Table>]) -> Result<()> {
         let members = &self.schedule.members[stratum.members.clone()];
         let once = &self.schedule.tasks[stratum.once.clone()];
@@ -356,4 +233,8 @@ impl<H: Host> Run<'_, '_, H> {
             self.options.max_rows.saturating_mul(factor),
         ))
     }
+}
+
+fn cancellation() -> Error {
+    Error::input("the evaluation was cancelled")
 }

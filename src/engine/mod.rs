@@ -2,34 +2,32 @@
 //!
 //! A [`Schedule`] lists the strata that the wanted relations need. Each rule becomes a
 //! `Query`, whose plan grows as evaluation explores it: where a lookup finds many rows, the
-//! executor takes the alternative with the fewest, so one plan suits every module. `join` runs a
-//! plan on one match at a time, and `sweep` on a batch. Rows stay sorted throughout; a recursive
-//! relation keeps them in datafrog's batches.
+//! executor takes the alternative with the fewest, so one plan suits every module. Rows stay sorted
+//! throughout; a recursive relation keeps them in datafrog's batches.
 
 mod builtin;
 mod directory;
+mod evaluation;
 mod fixpoint;
 mod growing;
 mod join;
-mod lanes;
 mod op;
+mod pending;
 mod plan;
 mod probe;
 mod query;
 mod rows;
 mod schedule;
-mod search;
 mod sort;
 mod sorted;
 mod store;
-mod sweep;
 
 #[cfg(feature = "crepe")]
 pub use builtin::Builtins;
 pub use builtin::{constant, whole_match};
-pub use fixpoint::{Evaluation, Options, RuleCost};
+pub use evaluation::{Evaluation, Options, RuleCost};
+pub use join::Workspace;
 pub use schedule::Schedule;
-pub use sweep::Workspace;
 
 use crate::facts::{Cell, Symbols};
 use crate::lang::RelationId;

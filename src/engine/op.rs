@@ -1,4 +1,4 @@
-//! What a plan is made of. `plan` builds it, and `join` and `sweep` run it.
+//! What a plan is made of. `plan` builds it, and `join` runs it.
 //!
 //! Loading a module pushes every plan out of the cache, and each pointer then costs a miss. So
 //! the likeliest way through a rule is one small array, and only the other ways hang off it.

@@ -3,10 +3,10 @@
 use std::array;
 use std::ops::Range;
 
-use super::directory::{self, Directory, with_runs};
 use super::lanes::{ALL_LANES, Batch, LANES, Lane, Operand};
-use super::op::{Lookup, Slot};
-use super::rows::{FEW_ROWS, partition_point};
+use crate::engine::directory::{Directory, Layout, with_runs};
+use crate::engine::op::{Lookup, Slot};
+use crate::engine::rows::{FEW_ROWS, partition_point};
 use crate::facts::Cell;
 
 /// Sorted rows to search.
@@ -48,7 +48,7 @@ struct Runs {
     ends: [u32; LANES],
 }
 
-/// Lanes in rising order, each with the number of a row. The spare places spare a branch.
+/// Lanes in rising order, each with the number of a row. The places past a batch take overruns.
 pub struct Pairs {
     len: usize,
     lanes: [Lane; LANES + FEW_ROWS],
@@ -225,8 +225,8 @@ fn look_up(
     mut note: impl FnMut(usize, Range<u32>),
 ) -> usize {
     let mut len = 0;
-    match (&directory.runs, keys) {
-        (directory::Runs::Dense(runs), Operand::Varying(keys)) => {
+    match (&directory.layout, keys) {
+        (Layout::Dense(runs), Operand::Varying(keys)) => {
             for &lane in lanes {
                 let (at, rows) = (len % LANES, runs.rows(keys[usize::from(lane)].get()));
                 found[at] = lane;

@@ -1,8 +1,7 @@
 //! A batch of partial matches, stored by column. Each match is a lane, and each variable a column.
 
+use crate::engine::query::{Register, Registers};
 use crate::facts::Cell;
-
-use super::query::{Register, Registers};
 
 /// A byte, so that it indexes a column with no check.
 pub type Lane = u8;

@@ -1,0 +1,199 @@
+//! Runs a plan as nested loops, with no intermediate relation. It recurses once per
+//! atom of a rule, which the checker bounds.
+//!
+//! `scan` and `step` work on one match at a time. Where a scan has several rows, `sweep` and
+//! `sweep_step` take them as a batch. This file holds what they share.
+
+mod lanes;
+mod scan;
+mod search;
+mod step;
+mod sweep;
+mod sweep_step;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::lanes::Columns;
+use self::search::Search;
+use super::builtin::Builtins;
+use super::op::{Lookup, RegisterList};
+use super::pending::Pending;
+use super::probe::Probe;
+use super::store::Store;
+use super::{Exhausted, Host};
+use crate::facts::Cell;
+use crate::lang::Fold;
+
+/// The rows that one rule may visit in one round, for each row that a relation may hold.
+pub const VISITS_PER_ROW: usize = 100;
+const VISITS_PER_CHECK: usize = 1024;
+
+type Values = SmallVec<[Cell; 6]>;
+
+/// Work that is worth doing once. Each key starts with the address of a part of a plan.
+#[derive(Default)]
+struct Memos {
+    /// Aggregates that took a while, by their group.
+    folded: FxHashMap<(usize, Values), Option<Cell>>,
+    /// Rows sorted by the number after their key, by the address of the unsorted ones.
+    by_value: FxHashMap<(usize, usize), Rc<[Cell]>>,
+}
+
+/// Room for sweeps, which is kept from module to module.
+#[derive(Default)]
+pub struct Workspace {
+    #[expect(clippy::vec_box, reason = "taking one must not copy it")]
+    searches: Vec<Box<Search>>,
+    columns: Vec<Box<Columns>>,
+}
+
+impl Workspace {
+    fn search(&mut self) -> Box<Search> {
+        self.searches.pop().unwrap_or_else(new_search)
+    }
+
+    fn columns(&mut self) -> Box<Columns> {
+        self.columns.pop().unwrap_or_else(new_columns)
+    }
+}
+
+// These are large, and must stay out of their callers' stack frames.
+#[cold]
+#[inline(never)]
+fn new_search() -> Box<Search> {
+    Box::default()
+}
+
+#[cold]
+#[inline(never)]
+fn new_columns() -> Box<Columns> {
+    Box::new(std::array::from_fn(|_| std::array::from_fn(|_| Default::default())))
+}
+
+/// What an evaluation keeps from rule to rule.
+pub struct Machine<'w> {
+    workspace: &'w mut Workspace,
+    registers: Vec<Cell>,
+    builtins: Builtins,
+    max_rows: usize,
+    cancelled: Arc<AtomicBool>,
+    memos: Memos,
+}
+
+impl<'w> Machine<'w> {
+    pub fn new(
+        workspace: &'w mut Workspace,
+        registers: Vec<Cell>,
+        max_rows: usize,
+        cancelled: Arc<AtomicBool>,
+    ) -> Self {
+        Self {
+            workspace,
+            registers,
+            builtins: Builtins::new(max_rows),
+            max_rows,
+            cancelled,
+            memos: Memos::default(),
+        }
+    }
+}
+
+/// Where matches go.
+pub enum Sink<'a> {
+    Rows {
+        pending: &'a mut Pending,
+        derived: &'a mut u64,
+    },
+    Fold(Fold, Option<i64>),
+    /// Copies of the registers. The search is cut short once there are `limit`.
+    Registers {
+        found: &'a mut Vec<Vec<Cell>>,
+        limit: usize,
+    },
+}
+
+/// One run of one plan. Its methods say whether anything matched.
+pub struct Join<'a, H> {
+    stores: &'a [Store],
+    workspace: &'a mut Workspace,
+    registers: &'a mut [Cell],
+    builtins: &'a mut Builtins,
+    memos: &'a mut Memos,
+    host: &'a mut H,
+    max_rows: usize,
+    cancelled: &'a AtomicBool,
+    /// The rows read so far.
+    pub visits: usize,
+}
+
+impl<'a, H: Host> Join<'a, H> {
+    pub fn new(stores: &'a [Store], machine: &'a mut Machine<'_>, host: &'a mut H) -> Self {
+        let Machine { workspace, registers, builtins, max_rows, cancelled, memos } = machine;
+        let (max_rows, visits) = (*max_rows, 0);
+        Self { stores, workspace, registers, builtins, memos, host, max_rows, cancelled, visits }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, rows: usize) -> Result<(), Exhausted> {
+        self.visits += rows;
+        if self.visits % VISITS_PER_CHECK < rows { self.check_budget() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_budget(&self) -> Result<(), Exhausted> {
+        if self.visits > self.max_rows.saturating_mul(VISITS_PER_ROW) {
+            return Err(Exhausted::Visits);
+        }
+        if self.cancelled.load(Ordering::Relaxed) { Err(Exhausted::Patience) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> Probe<'a, '_> {
+        Probe { stores: self.stores, registers: self.registers }
+    }
+
+    fn computed_pattern(&self, lookup: &Lookup) -> [Option<Cell>; 2] {
+        let mut pattern = [None; 2];
+        for slot in lookup.checks() {
+            pattern[slot.position()] = Some(self.registers[slot.register()]);
+        }
+        pattern
+    }
+
+    fn computed_pairs(&self, lookup: &Lookup) -> Result<Vec<[Cell; 2]>, Exhausted> {
+        let pattern = self.computed_pattern(lookup);
+        self.host.pairs(lookup.relation(), pattern, self.max_rows).ok_or(Exhausted::Rows)
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, yields: &RegisterList, sink: &mut Sink<'_>) -> Result<(), Exhausted> {
+        let registers = &self.registers;
+        match sink {
+            Sink::Rows { pending, derived } => {
+                **derived += pending.push(yields.iter().map(|register| registers[register]))?;
+            }
+            Sink::Fold(fold, total) => {
+                let value = yields
+                    .iter()
+                    .next()
+                    .and_then(|it| self.host.symbols().as_number(registers[it]));
+                *total = match (*total, value, fold) {
+                    (Some(total), Some(value), Fold::Min) => Some(total.min(value)),
+                    (Some(total), Some(value), Fold::Max) => Some(total.max(value)),
+                    (Some(total), Some(value), _) => Some(total.wrapping_add(value)),
+                    (total, value, _) => total.or(value),
+                };
+            }
+            Sink::Registers { found, limit } if found.len() >= *limit => {
+                return Err(Exhausted::Rows);
+            }
+            Sink::Registers { found, .. } => found.push(registers.to_vec()),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! Runs a plan on one match at a time, choosing its way wherever a lookup finds many rows.
+
+use std::ptr;
+use std::rc::Rc;
+
+use super::{Join, Sink};
+use crate::engine::op::{Extremum, Lookup, Op, Scan};
+use crate::engine::probe::{Candidates, WIDE};
+use crate::engine::rows::{partition_point, split_at_cell};
+use crate::engine::store::{Order, Store};
+use crate::engine::{Exhausted, Host};
+use crate::facts::{Cell, Content};
+use crate::lang::RelationId;
+
+/// Fewer rows than this are not worth a batch.
+const FEWEST_TO_SWEEP: usize = 4;
+
+/// With no more rows than this to start from, it is not worth looking for a better start.
+const SMALL_START: usize = 16;
+
+impl<'a, H: Host> Join<'a, H> {
+    #[inline(never)]
+    pub fn run(&mut self, plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
+        self.go_on(plan, sink)
+    }
+
+    /// Runs a recursive rule on the rows that its driver gained in the last round. Each of
+    /// `sieves` must hold the first cell of such a row, so a small one says which are worth reading.
+    pub fn scan_recent(
+        &mut self,
+        plan: &[Op],
+        sieves: &[(RelationId, Order)],
+        mut recent: &[Cell],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Exhausted> {
+        let [Op::Scan(scan), rest @ ..] = plan else { unreachable!("it starts at its driver") };
+        let (lookup, stride) = (&scan.access.lookup, scan.access.lookup.stride());
+        let sieves = if recent.len() > SMALL_START * stride { sieves } else { &[] };
+        let sieves = sieves.iter().map(|&(relation, order)| (&self.stores[relation], order));
+        let is_small = |(store, _): &(&Store, _)| 8 * store.len() * stride < recent.len();
+        let Some((store, order)) = sieves.filter(is_small).min_by_key(|(store, _)| store.len())
+        else {
+            return self.scan(scan, lookup, recent, rest, sink);
+        };
+        let mut matched = false;
+        for key in store.leading_cells(order) {
+            let (rows, later) = split_at_cell(recent, stride, key);
+            recent = later;
+            matched |= !rows.is_empty() && self.scan(scan, lookup, rows, rest, sink)?;
+        }
+        Ok(matched)
+    }
+
+    /// Runs the `rest` of a plan for each of `cells` that matches one of the scan's lookups.
+    #[inline(never)]
+    fn scan(
+        &mut self,
+        scan: &Scan,
+        lookup: &Lookup,
+        mut cells: &[Cell],
+        rest: &[Op],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Exhausted> {
+        if cells.len() >= FEWEST_TO_SWEEP * lookup.stride()
+            && scan.may_sweep
+            && lookup.repeats().is_empty()
+            && !matches!(sink, Sink::Registers { .. })
+        {
+            return self.sweep(lookup, cells, rest, sink);
+        }
+        let mut matched = false;
+        while let Some((row, later)) = cells.split_at_checked(lookup.stride()) {
+            cells = later;
+            self.visit(1)?;
+            if self.accept(lookup, row) && self.go_on(rest, sink)? {
+                matched = true;
+                if scan.settled {
+                    break;
+                }
+            }
+        }
+        Ok(matched)
+    }
+
+    #[inline(always)]
+    fn go_on(&mut self, mut plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
+        while let [op, rest @ ..] = plan {
+            match op {
+                Op::Step(step) if self.step(step)? => plan = rest,
+                Op::Step(_) => break,
+                Op::Yield(yields) => return self.emit(yields, sink).map(|()| true),
+                Op::Scan(scan) => {
+                    let lookup = &scan.access.lookup;
+                    let cells = match scan.unconnected {
+                        true => self.small_start(lookup, rest),
+                        false => self.probe().plain(lookup, WIDE),
+                    };
+                    return match cells {
+                        Some([]) => Ok(false),
+                        Some(cells) => self.scan(scan, lookup, cells, rest, sink),
+                        None => self.choose_and_scan(scan, rest, sink),
+                    };
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The rows of the likeliest start, if no other can be much better.
+    #[inline(never)]
+    fn small_start(&self, lookup: &Lookup, rest: &[Op]) -> Option<&'a [Cell]> {
+        let probe = self.probe();
+        let is_ready = self.stores[lookup.relation()].rows_to_sort(lookup.order) == 0
+            && (lookup.is_sole || probe.rows_to_sort(rest) <= 4 * SMALL_START);
+        if is_ready { probe.plain(lookup, SMALL_START) } else { None }
+    }
+
+    #[inline(never)]
+    pub(super) fn choose_and_scan(
+        &mut self,
+        scan: &Scan,
+        rest: &[Op],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Exhausted> {
+        let choice = &*scan.access.choice;
+        let (way, candidates) = if scan.unconnected {
+            self.probe().cheapest_start(choice, rest)
+        } else {
+            self.probe().narrowest(&choice.ways)
+        };
+        let (lookup, rest) = (&way.lookup, choice.after(way, rest));
+        match (&candidates, &way.extremum) {
+            // Only a wide range is sure to hold just the key's rows.
+            (Candidates::Complete(cells), Some(extremum))
+                if cells.len() > WIDE * lookup.stride() =>
+            {
+                self.scan_to_extremum(scan, lookup, extremum, cells, rest, sink)
+            }
+            (Candidates::Complete(cells), _) => self.scan(scan, lookup, cells, rest, sink),
+            (Candidates::Growing(slices), _) => {
+                let mut matched = false;
+                for cells in slices {
+                    matched |= self.scan(scan, lookup, cells, rest, sink)?;
+                    if matched && scan.settled {
+                        break;
+                    }
+                }
+                Ok(matched)
+            }
+            (Candidates::Computed, _) => {
+                let pairs = self.computed_pairs(lookup)?;
+                self.scan(scan, lookup, pairs.as_flattened(), rest, sink)
+            }
+        }
+    }
+
+    /// Like [`Self::scan`], but stops at the best row that matches.
+    fn scan_to_extremum(
+        &mut self,
+        scan: &Scan,
+        lookup: &Lookup,
+        extremum: &Extremum,
+        cells: &[Cell],
+        rest: &[Op],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Exhausted> {
+        let (stride, key_len) = (lookup.stride(), lookup.key().len());
+        let symbols = self.host.symbols();
+        let value = |row: &[Cell]| symbols.as_number(row[key_len]);
+        // Only small numbers sort by value. Wide ones come before them, in no useful order.
+        let copy = matches!(cells[key_len].content(), Content::WideNumber(_)).then(|| {
+            let sorted =
+                self.memos.by_value.entry((ptr::from_ref(lookup).addr(), cells.as_ptr().addr()));
+            Rc::clone(sorted.or_insert_with(|| {
+                let mut rows: Vec<&[Cell]> = cells.chunks_exact(stride).collect();
+                rows.sort_by_key(|row| value(row));
+                rows.concat().into()
+            }))
+        });
+        let mut cells = copy.as_deref().unwrap_or(cells);
+        if let Some(from) =
+            extremum.from.map(|register| symbols.as_number(self.registers[register]))
+        {
+            let is_below = |row: usize| {
+                let value = value(&cells[row * stride..]);
+                value < from || value == from && !extremum.ascending
+            };
+            let (below, above) =
+                cells.split_at(partition_point(cells.len() / stride, is_below) * stride);
+            cells = if extremum.ascending { above } else { below };
+        }
+        let mut rows = cells.chunks_exact(stride);
+        while let Some(row) = if extremum.ascending { rows.next() } else { rows.next_back() } {
+            if self.scan(scan, lookup, row, rest, sink)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, lookup: &Lookup, row: &[Cell]) -> bool {
+        if !self.probe().agrees(lookup.checks(), row) {
+            return false;
+        }
+        for slot in lookup.binds() {
+            self.registers[slot.register()] = row[slot.position()];
+        }
+        self.probe().agrees(lookup.repeats(), row)
+    }
+}

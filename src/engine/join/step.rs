@@ -1,0 +1,114 @@
+//! Tests, functors and aggregates, for one match.
+
+use super::{Join, Sink, Values};
+use crate::engine::op::{Access, Op, RegisterList, Step, Target};
+use crate::engine::probe::{Candidates, WIDE};
+use crate::engine::{Exhausted, Host};
+use crate::facts::Cell;
+use crate::lang::{Fold, Functor};
+
+/// An aggregate that visits more rows than this is not worked out twice.
+const WORTH_REMEMBERING: usize = 32;
+
+impl<H: Host> Join<'_, H> {
+    #[inline(always)]
+    pub(super) fn step(&mut self, step: &Step) -> Result<bool, Exhausted> {
+        let (value, target) = match *step {
+            Step::Test { ref access, expected } => return Ok(self.exists(access)? == expected),
+            Step::Compare(left, comparison, right) => {
+                let Self { registers, builtins, host, .. } = self;
+                return Ok(builtins.compare(registers[left], comparison, registers[right], *host));
+            }
+            Step::Copy { from, to } => (Some(self.registers[from]), Target::Bind(to as u32)),
+            Step::Call { functor, ref arguments, result } => {
+                (self.call_on_registers(functor, arguments)?, result)
+            }
+            Step::Aggregate { fold, ref plan, ref group, result } => {
+                (self.aggregate(fold, plan, group)?, result)
+            }
+        };
+        let Some(value) = value else { return Ok(false) };
+        match target {
+            Target::Bind(register) => self.registers[register as usize] = value,
+            Target::Check(register) => return Ok(self.registers[register as usize] == value),
+            Target::Discard => {}
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    pub(super) fn exists(&self, access: &Access) -> Result<bool, Exhausted> {
+        match self.probe().plain(&access.lookup, WIDE) {
+            Some(cells) => Ok(self.probe().any_agrees(&access.lookup, cells)),
+            None => self.choose_and_test(access),
+        }
+    }
+
+    #[inline(never)]
+    fn choose_and_test(&self, access: &Access) -> Result<bool, Exhausted> {
+        let (way, candidates) = self.probe().narrowest(&access.choice.ways);
+        let lookup = &way.lookup;
+        Ok(match &candidates {
+            Candidates::Complete(cells) => self.probe().any_agrees(lookup, cells),
+            Candidates::Growing(slices) => {
+                slices.iter().any(|cells| self.probe().any_agrees(lookup, cells))
+            }
+            Candidates::Computed => match self.computed_pattern(lookup) {
+                [Some(first), Some(second)] => self.host.holds(lookup.relation(), [first, second]),
+                _ => !self.computed_pairs(lookup)?.is_empty(),
+            },
+        })
+    }
+
+    #[inline(never)]
+    fn call_on_registers(
+        &mut self,
+        functor: Functor,
+        arguments: &RegisterList,
+    ) -> Result<Option<Cell>, Exhausted> {
+        self.call(functor, &self.values(arguments))
+    }
+
+    #[inline(always)]
+    pub(super) fn call(
+        &mut self,
+        functor: Functor,
+        on: &[Cell],
+    ) -> Result<Option<Cell>, Exhausted> {
+        match functor {
+            Functor::Builtin(builtin) => self.builtins.call(builtin, on, self.host),
+            Functor::Declared(functor) => Ok(self.host.call(functor, on)),
+        }
+    }
+
+    #[inline(always)]
+    fn values(&self, registers: &RegisterList) -> Values {
+        let mut values = Values::new();
+        registers.iter().for_each(|register| values.push(self.registers[register]));
+        values
+    }
+
+    #[inline(never)]
+    pub(super) fn aggregate(
+        &mut self,
+        fold: Fold,
+        plan: &[Op],
+        group: &RegisterList,
+    ) -> Result<Option<Cell>, Exhausted> {
+        let key = |join: &Self| (plan.as_ptr().addr(), join.values(group));
+        if !self.memos.folded.is_empty()
+            && let Some(&known) = self.memos.folded.get(&key(self))
+        {
+            return Ok(known);
+        }
+        let before = self.visits;
+        let mut sink = Sink::Fold(fold, matches!(fold, Fold::Count | Fold::Sum).then_some(0));
+        self.run(plan, &mut sink)?;
+        let Sink::Fold(_, total) = sink else { return Ok(None) };
+        let total = total.map(|number| self.host.symbols_mut().number(number));
+        if self.visits - before > WORTH_REMEMBERING {
+            self.memos.folded.insert(key(self), total);
+        }
+        Ok(total)
+    }
+}

@@ -1,0 +1,128 @@
+//! Rows that rules have derived and that their relation has yet to take in.
+
+use super::Exhausted;
+use super::rows::stride;
+use super::sort::sort_distinct;
+use crate::facts::{Cell, Table};
+
+pub struct Pending {
+    cells: Vec<Cell>,
+    arity: usize,
+    stride: usize,
+    /// How many of the first cells are known to hold distinct rows in order.
+    sorted: usize,
+    /// The size at which to drop repeats, so that they never fill memory.
+    tidy_at: usize,
+    max_rows: usize,
+}
+
+impl Pending {
+    const FIRST_ROWS: usize = 16;
+    const MOST_ROOM: usize = 1 << 14;
+    const FIRST_TIDY: usize = 1 << 20;
+
+    /// `room` is an empty vector to fill.
+    #[inline]
+    pub fn new(room: Vec<Cell>, arity: usize, max_rows: usize) -> Self {
+        Self {
+            cells: room,
+            arity,
+            stride: stride(arity),
+            sorted: 0,
+            tidy_at: Self::FIRST_TIDY,
+            max_rows,
+        }
+    }
+
+    pub fn of_table(table: Table, max_rows: usize) -> Self {
+        let (arity, stride) = (table.arity(), stride(table.arity()));
+        let is_sorted = table.is_sorted();
+        let cells = if stride == arity {
+            table.into_cells()
+        } else {
+            let padded = |row: &[Cell]| [row, &vec![Cell::default(); stride - row.len()]].concat();
+            table.rows().flat_map(padded).collect()
+        };
+        Self {
+            sorted: if is_sorted { cells.len() } else { 0 },
+            ..Self::new(cells, arity, max_rows)
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    /// Adds one row, or several given end to end, and counts them.
+    #[inline]
+    pub fn push(
+        &mut self,
+        mut cells: impl ExactSizeIterator<Item = Cell>,
+    ) -> Result<u64, Exhausted> {
+        let (arity, mut rows) = (self.arity, 0);
+        loop {
+            let end = self.cells.len() + self.stride;
+            if end > self.cells.capacity() {
+                self.cells.reserve(self.cells.len().max(Self::FIRST_ROWS * self.stride));
+            }
+            cells.by_ref().take(arity).for_each(|cell| self.cells.push(cell));
+            self.cells.resize(end, Cell::default());
+            rows += 1;
+            if cells.len() == 0 {
+                return if end >= self.tidy_at { self.tidy().map(|()| rows) } else { Ok(rows) };
+            }
+        }
+    }
+
+    /// Adds rows that `fill` writes, given their cells and their stride.
+    #[inline]
+    pub fn push_rows(
+        &mut self,
+        rows: usize,
+        fill: impl FnOnce(&mut [Cell], usize),
+    ) -> Result<(), Exhausted> {
+        let start = self.cells.len();
+        if self.cells.capacity() == 0 {
+            self.cells.reserve(rows.max(Self::FIRST_ROWS) * self.stride);
+        }
+        self.cells.resize(start + rows * self.stride, Cell::default());
+        fill(&mut self.cells[start..], self.stride);
+        if self.cells.len() >= self.tidy_at { self.tidy() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn tidy(&mut self) -> Result<(), Exhausted> {
+        sort_distinct(&mut self.cells, self.stride);
+        self.sorted = self.cells.len();
+        self.tidy_at = self.tidy_at.max(2 * self.cells.len());
+        if self.cells.len() / self.stride > self.max_rows { Err(Exhausted::Rows) } else { Ok(()) }
+    }
+
+    /// The distinct rows so far, sorted.
+    pub fn take(&mut self) -> Vec<Cell> {
+        if std::mem::take(&mut self.sorted) < self.cells.len() {
+            sort_distinct(&mut self.cells, self.stride);
+        }
+        std::mem::take(&mut self.cells)
+    }
+
+    /// The same, but leaves `room` for the next relation's, unless that means a large copy.
+    pub fn take_and_leave(&mut self, room: &mut Vec<Cell>) -> Vec<Cell> {
+        let cells = self.take();
+        if room.capacity() > 0 || cells.capacity() > Self::MOST_ROOM {
+            return cells;
+        }
+        *room = cells;
+        let copy = room.to_vec();
+        room.clear();
+        copy
+    }
+
+    /// Takes back memory that [`Self::take`] gave away.
+    pub fn reuse(&mut self, mut cells: Vec<Cell>) {
+        if self.cells.capacity() == 0 && cells.capacity() <= Self::MOST_ROOM {
+            cells.clear();
+            self.cells = cells;
+        }
+    }
+}
