@@ -69,7 +69,7 @@ impl Adjacency {
     }
 
     /// The nodes that `start` reaches, in time that follows their number and not the graph's.
-    /// It stops at `goal`.
+    /// Once it comes to `goal`, it leaves out the rest.
     pub(super) fn closure(&self, start: u32, goal: Option<u32>) -> Vec<u32> {
         let mut seen = FxHashSet::from_iter([start]);
         let mut found = vec![start];

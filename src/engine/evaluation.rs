@@ -25,7 +25,7 @@ pub struct RuleCost {
     pub time: Duration,
     /// The rows that it derived, repeats included.
     pub rows: u64,
-    /// The rows that it read, which unlike time is the same in every run.
+    /// The rows that its scans read, which unlike time is the same in every run.
     pub visits: u64,
 }
 

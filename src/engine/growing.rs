@@ -1,6 +1,6 @@
-//! The rows of a relation whose stratum is still running, in datafrog's sorted batches.
+//! The rows of a relation whose stratum is still running, in sorted layers that datafrog merges.
 //!
-//! Each batch is over twice the size of the next, so there are few, and a row is merged rarely.
+//! Each layer is over twice the size of the next, so there are few, and a row is merged rarely.
 
 use datafrog::Relation;
 use smallvec::SmallVec;
@@ -10,13 +10,13 @@ use super::rows::{FEW_ROWS, equal_range, with_stride};
 use super::sort::compare;
 use crate::facts::Cell;
 
-/// Merging a batch this small in every round costs less than searching one more.
+/// Merging a layer this small in every round costs less than searching one more.
 const ALWAYS_MERGED: usize = 24;
 
-/// Searching a batch for a row costs as much as stepping over this many.
+/// Searching a layer for a row costs as much as stepping over this many.
 const STEPS_PER_SEARCH: usize = 4;
 
-/// Several sorted batches, or parts of them.
+/// Several sorted layers, or parts of them.
 pub type Slices<'a> = SmallVec<[&'a [Cell]; 4]>;
 
 /// Hides the width of the rows.
@@ -32,16 +32,16 @@ pub trait Growing {
 }
 
 pub fn new(stride: usize) -> Box<dyn Growing> {
-    with_stride!(stride, N => Box::new(Batches::<N>(SmallVec::new())))
+    with_stride!(stride, N => Box::new(Layers::<N>(SmallVec::new())))
 }
 
-struct Batches<const N: usize>(SmallVec<[Relation<[Cell; N]>; 4]>);
+struct Layers<const N: usize>(SmallVec<[Relation<[Cell; N]>; 4]>);
 
-impl<const N: usize> Growing for Batches<N> {
+impl<const N: usize> Growing for Layers<N> {
     fn keep_new(&self, cells: &mut Vec<Cell>) {
-        for batch in &self.0 {
+        for layer in &self.0 {
             let (rows, mut kept) = (cells.as_chunks_mut::<N>().0, 0);
-            let (mut next, mut known) = (0, &batch[..]);
+            let (mut next, mut known) = (0, &layer[..]);
             if known.len() <= rows.len() * STEPS_PER_SEARCH {
                 while let (Some(&row), Some(other)) = (rows.get(next), known.first()) {
                     let order = compare(&row, other);
@@ -62,17 +62,17 @@ impl<const N: usize> Growing for Batches<N> {
     }
 
     fn add(&mut self, cells: &[Cell]) {
-        let mut batch = Relation { elements: cells.as_chunks().0.to_vec() };
-        while self.0.last().is_some_and(|last| last.len() <= ALWAYS_MERGED.max(2 * batch.len())) {
-            batch = self.0.remove(self.0.len() - 1).merge(batch);
+        let mut layer = Relation { elements: cells.as_chunks().0.to_vec() };
+        while self.0.last().is_some_and(|last| last.len() <= ALWAYS_MERGED.max(2 * layer.len())) {
+            layer = self.0.remove(self.0.len() - 1).merge(layer);
         }
-        self.0.push(batch);
+        self.0.push(layer);
     }
 
     fn candidates(&self, key: &[Slot], registers: &[Cell]) -> Slices<'_> {
         let mut found = Slices::new();
-        for batch in &self.0 {
-            let mut rows = batch.as_flattened();
+        for layer in &self.0 {
+            let mut rows = layer.as_flattened();
             for slot in key {
                 rows = equal_range(rows, N, slot.position(), registers[slot.register()]);
                 if rows.len() <= FEW_ROWS / 2 * N {

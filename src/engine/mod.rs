@@ -3,7 +3,7 @@
 //! A [`Schedule`] lists the strata that the wanted relations need. Each rule becomes a
 //! `Query`, whose plan grows as evaluation explores it: where a lookup finds many rows, the
 //! executor takes the alternative with the fewest, so one plan suits every module. Rows stay sorted
-//! throughout; a recursive relation keeps them in datafrog's batches.
+//! throughout; a recursive relation keeps them in a few layers.
 
 mod builtin;
 mod directory;

@@ -18,7 +18,7 @@ pub type Plan = Box<[Op]>;
 pub enum Op {
     Step(Step),
     Scan(Scan),
-    /// The query has matched. The list of a relation's facts holds all their rows.
+    /// The query has matched. Where the task is a relation's facts, this lists row after row.
     Yield(RegisterList),
 }
 
@@ -56,7 +56,7 @@ pub struct Scan {
     pub settled: bool,
     /// Whether its atoms share no variable with the goals so far.
     pub unconnected: bool,
-    /// Whether the rest of the plan can be run on a batch.
+    /// Whether the rest of the plan can run on a batch, and is wanted for every row.
     pub may_sweep: bool,
 }
 

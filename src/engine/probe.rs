@@ -10,7 +10,13 @@ pub const WIDE: usize = 8;
 
 /// Size says nothing of fan-out, so a join starts at the atom that is written first unless
 /// another is this many times smaller.
-const HANDICAP: usize = 4;
+pub const HANDICAP: usize = 4;
+
+/// Starting a join from a row costs as much as sorting this many.
+const SORTED_PER_VISIT: usize = 4;
+
+/// A start of up to this many rows is checked at once, since none may match.
+const MOST_TO_CHECK: usize = 16;
 
 /// Rows that may match a lookup.
 pub enum Candidates<'a> {
@@ -77,14 +83,14 @@ impl<'a> Probe<'a, '_> {
             let Some(rows) = store.ordered_if_worthwhile(lookup.order, detour) else { continue };
             let candidates = self.candidates(lookup, rows);
             if let Candidates::Complete(cells) = candidates
-                && cells.len() <= 2 * WIDE * lookup.stride()
+                && cells.len() <= MOST_TO_CHECK * lookup.stride()
                 && !self.any_agrees(lookup, cells)
             {
                 return (way, Candidates::Complete(&[]));
             }
             let mut cost = visits(way, &candidates).saturating_mul(handicap);
             if cost < lowest {
-                cost += self.rows_to_sort(choice.after(way, rest)) / 4;
+                cost += self.rows_to_sort(choice.after(way, rest)) / SORTED_PER_VISIT;
             }
             if cost < lowest {
                 (lowest, best) = (cost, (way, candidates));

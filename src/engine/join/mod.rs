@@ -127,7 +127,7 @@ pub struct Join<'a, H> {
     host: &'a mut H,
     max_rows: usize,
     cancelled: &'a AtomicBool,
-    /// The rows read so far.
+    /// The rows that scans have read so far. Those of tests do not count.
     pub visits: usize,
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Join, Sink};
 use crate::engine::op::{Extremum, Lookup, Op, Scan};
-use crate::engine::probe::{Candidates, WIDE};
+use crate::engine::probe::{Candidates, HANDICAP, WIDE};
 use crate::engine::rows::{partition_point, split_at_cell};
 use crate::engine::store::{Order, Store};
 use crate::engine::{Exhausted, Host};
@@ -15,8 +15,12 @@ use crate::lang::RelationId;
 /// Fewer rows than this are not worth a batch.
 const FEWEST_TO_SWEEP: usize = 4;
 
-/// With no more rows than this to start from, it is not worth looking for a better start.
-const SMALL_START: usize = 16;
+/// A sieve pays only for more recent rows than this, and only if it is many times smaller.
+const FEWEST_TO_SIEVE: usize = 16;
+const ROWS_PER_SIEVE_ROW: usize = 8;
+
+/// Sorting no more rows than this is cheaper than looking for a start that needs no index.
+const SMALL_SORT: usize = 64;
 
 impl<'a, H: Host> Join<'a, H> {
     #[inline(never)]
@@ -35,9 +39,10 @@ impl<'a, H: Host> Join<'a, H> {
     ) -> Result<bool, Exhausted> {
         let [Op::Scan(scan), rest @ ..] = plan else { unreachable!("it starts at its driver") };
         let (lookup, stride) = (&scan.access.lookup, scan.access.lookup.stride());
-        let sieves = if recent.len() > SMALL_START * stride { sieves } else { &[] };
+        let sieves = if recent.len() > FEWEST_TO_SIEVE * stride { sieves } else { &[] };
         let sieves = sieves.iter().map(|&(relation, order)| (&self.stores[relation], order));
-        let is_small = |(store, _): &(&Store, _)| 8 * store.len() * stride < recent.len();
+        let is_small =
+            |(store, _): &(&Store, _)| ROWS_PER_SIEVE_ROW * store.len() * stride < recent.len();
         let Some((store, order)) = sieves.filter(is_small).min_by_key(|(store, _)| store.len())
         else {
             return self.scan(scan, lookup, recent, rest, sink);
@@ -106,13 +111,13 @@ impl<'a, H: Host> Join<'a, H> {
         Ok(false)
     }
 
-    /// The rows of the likeliest start, if no other can be much better.
+    /// The rows of the likeliest start, if they are too few for another to beat its handicap.
     #[inline(never)]
     fn small_start(&self, lookup: &Lookup, rest: &[Op]) -> Option<&'a [Cell]> {
         let probe = self.probe();
         let is_ready = self.stores[lookup.relation()].rows_to_sort(lookup.order) == 0
-            && (lookup.is_sole || probe.rows_to_sort(rest) <= 4 * SMALL_START);
-        if is_ready { probe.plain(lookup, SMALL_START) } else { None }
+            && (lookup.is_sole || probe.rows_to_sort(rest) <= SMALL_SORT);
+        if is_ready { probe.plain(lookup, HANDICAP) } else { None }
     }
 
     #[inline(never)]

@@ -1,4 +1,6 @@
 //! Pairs each lane of a batch with the rows that a lookup finds for it.
+//!
+//! No count here exceeds `LANES`: `% LANES` and `.min(LANES)` only spare the bounds checks.
 
 use std::array;
 use std::ops::Range;

@@ -8,7 +8,7 @@ use crate::facts::Cell;
 use crate::lang::{Fold, Functor};
 
 /// An aggregate that visits more rows than this is not worked out twice.
-const WORTH_REMEMBERING: usize = 32;
+const WORTH_REMEMBERING: usize = 16;
 
 impl<H: Host> Join<'_, H> {
     #[inline(always)]

@@ -102,8 +102,9 @@ impl<H: Host> Join<'_, H> {
         if scan.unconnected {
             search.wide.extend_from_slice(lanes);
         } else {
-            self.search(&mut search, lookup, batch, lanes, limit, |join, found| {
-                matched |= join.spread(batch, found, rest, sink)?;
+            self.search(&mut search, lookup, batch, lanes, limit, |join, read, found| {
+                join.visit(read)?;
+                matched |= !found.lanes.is_empty() && join.spread(batch, found, rest, sink)?;
                 Ok(())
             })?;
         }
@@ -140,7 +141,8 @@ impl<H: Host> Join<'_, H> {
         Ok(matched)
     }
 
-    /// Hands `accept` the rows that match, but leaves in `search.wide` the lanes that it gives up on.
+    /// Tells `accept` how many rows it has read, and which of them match. It leaves in
+    /// `search.wide` the lanes that it gives up on.
     #[inline(always)]
     pub(super) fn search(
         &mut self,
@@ -149,19 +151,19 @@ impl<H: Host> Join<'_, H> {
         batch: Batch<'_>,
         mut lanes: &mut [Lane],
         limit: u32,
-        mut accept: impl FnMut(&mut Self, Found<'_>) -> Result<(), Exhausted>,
+        mut accept: impl FnMut(&mut Self, usize, Found<'_>) -> Result<(), Exhausted>,
     ) -> Result<(), Exhausted> {
         let is_plain = !lookup.key().is_empty() && lookup.repeats().is_empty();
-        let (batches, one, several);
+        let (layers, one, several);
         let sources = match self.stores[lookup.relation()].ordered(lookup.order) {
             Rows::Complete(sorted) if is_plain => {
                 one = Source { cells: sorted.cells(), directory: sorted.directory(lanes.len()) };
                 slice::from_ref(&one)
             }
-            // A row from each of its batches would be more than one.
+            // Each layer is searched alone, so a scan that wants one match might get several.
             Rows::Growing(rows) if is_plain && limit > 1 => {
-                batches = rows.candidates(&[], &[]);
-                let sources = batches.iter().map(|&cells| Source { cells, directory: None });
+                layers = rows.candidates(&[], &[]);
+                let sources = layers.iter().map(|&cells| Source { cells, directory: None });
                 several = sources.collect::<SmallVec<[_; 4]>>();
                 &several
             }
@@ -175,13 +177,10 @@ impl<H: Host> Join<'_, H> {
                 lanes = retain(lanes, |lane| !search.wide.contains(&lane));
             }
             search.start(source, Sought { lookup, batch, registers: self.registers }, lanes, limit);
-            while let visits @ 1.. = search.next_pairs() {
-                self.visit(visits)?;
+            while let read @ 1.. = search.next_pairs() {
                 let sought = Sought { lookup, batch, registers: self.registers };
                 let (lanes, rows) = search.pairs.take_checked(source.cells, sought, 1);
-                if !lanes.is_empty() {
-                    accept(self, Found { lookup, cells: source.cells, lanes, rows })?;
-                }
+                accept(self, read, Found { lookup, cells: source.cells, lanes, rows })?;
             }
         }
         Ok(())

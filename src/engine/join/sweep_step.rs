@@ -135,7 +135,7 @@ impl<H: Host> Join<'_, H> {
         let mut copy = [0; LANES];
         let copy = &mut copy[..lanes.len()];
         copy.copy_from_slice(lanes);
-        self.search(&mut search, lookup, batch, copy, WIDE as u32, |_, found| {
+        self.search(&mut search, lookup, batch, copy, WIDE as u32, |_, _, found| {
             found.lanes.iter().for_each(|&lane| holds[usize::from(lane)] = true);
             Ok(())
         })?;

@@ -139,6 +139,42 @@ fn the_next_number_is_found_without_a_scan_however_large() {
     assert_eq!(numbers(&scratch, "around"), (-999..1000).map(around).collect());
 }
 
+/// From `first`, the join would read a million rows or more, which is over the budget.
+#[test]
+fn a_join_starts_at_an_atom_that_is_far_smaller_than_its_first() {
+    for rows in [5, 8, 16, 17, 100] {
+        let program = format!(
+            ".decl n(n: number) n(0). n(N + 1) :- n(N), N < 999.
+            .decl first(x: number) first(N) :- n(N), N < {rows}.
+            .decl into_hub(x: number, y: number, hub: number) into_hub(N % {rows}, N, 0) :- n(N).
+            .decl from_hub(hub: number, z: number) from_hub(0, N) :- n(N).
+            .decl named(name: number, z: number) named(N, N) :- n(N).
+            .decl last(name: number) last(7).
+            .decl r(z: number) .output r
+            r(Z) :- first(X), into_hub(X, Y, Hub), from_hub(Hub, Z), named(Name, Z), last(Name)."
+        );
+        let scratch = Scratch::new();
+        let ran = run(&scratch, &program, &["--max-rows", "1000"]);
+        assert_eq!(ran.status, Some(0), "with {rows} rows: {}", ran.stderr);
+        assert_eq!(numbers(&scratch, "r"), [vec![7]].into());
+    }
+}
+
+/// The scans read 90,300 rows, which is just within the budget.
+#[test]
+fn the_rows_of_a_test_are_not_charged_to_the_budget() {
+    let program = "
+        .decl n(n: number) n(0). n(N + 1) :- n(N), N < 299.
+        .decl near(x: number, y: number) near(N, N + Gap) :- n(N), n(Gap), Gap < 3.
+        .decl r(x: number, y: number) .output r
+        r(X, Y) :- n(X), n(Y), !near(X, Y), X + Y < 3.
+    ";
+    let scratch = Scratch::new();
+    let ran = run(&scratch, program, &["--max-rows", "1000"]);
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    assert_eq!(numbers(&scratch, "r"), [vec![1, 0], vec![2, 0]].into());
+}
+
 #[test]
 fn functors_that_fail_drop_the_row() {
     let program = r#"

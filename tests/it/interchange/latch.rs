@@ -41,16 +41,16 @@ fn a_refusal_says_what_cannot_be_cloned() {
 }
 
 #[test]
-fn no_clone_is_folded_where_denormals_may_be_flushed() {
+fn no_float_is_folded_where_denormals_may_be_flushed() {
     let scratch = Scratch::new();
-    let function = |mode: &str| {
+    let function = |mode: &str, test: &str| {
         let text = format!(
             r#"define void @f(ptr %p) "denormal-fp-math"="{mode}" {{
             entry:
               br label %loop
             loop:
               %i = phi i32 [ 0, %entry ], [ %i.up, %loop ]
-              %flushed = fcmp oeq double 0x0000000000000001, 0.0
+              %flushed = {test}
               %n = select i1 %flushed, i32 3, i32 9
               %i.up = add i32 %i, 1
               %more = icmp ult i32 %i.up, %n
@@ -62,6 +62,8 @@ fn no_clone_is_folded_where_denormals_may_be_flushed() {
         );
         rewritten("split-latch", &scratch.write("input.ll", text))
     };
-    assert!(function("ieee").contains("icmp ult i32 %i.up, 9"));
-    assert!(function("preserve-sign").contains("icmp ult i32 %i.up, %n"));
+    let (float, integer) = ("fcmp oeq double 0x0000000000000001, 0.0", "icmp eq i64 1, 0");
+    assert!(function("ieee", float).contains("icmp ult i32 %i.up, 9"));
+    assert!(function("preserve-sign", float).contains("icmp ult i32 %i.up, %n"));
+    assert!(function("preserve-sign", integer).contains("icmp ult i32 %i.up, 9"));
 }
