@@ -84,7 +84,7 @@ fn time_analysis(folder: &Path) -> Result {
         let crepe = with(&["--jobs", "1", "--engine", "crepe"]);
         commands.push(("analyze --jobs 1 --engine crepe", crepe));
     }
-    side_by_side(&commands, 5).map(drop)
+    side_by_side(&commands, 15).map(drop)
 }
 
 /// A dry run makes the edits and verifies them, and leaves out only the output.

@@ -136,6 +136,18 @@ impl Int {
         })
     }
 
+    /// Adds `left * right`, in place, since proofs do little else.
+    #[inline]
+    pub fn add_product(&mut self, left: &Self, right: &Self) {
+        if let (Small(total), Small(left), Small(right)) = (&mut *self, left, right)
+            && let Some(sum) = left.checked_mul(*right).and_then(|it| total.checked_add(it))
+        {
+            *total = sum;
+        } else {
+            *self = Self::from(self.to_big() + left.to_big() * right.to_big());
+        }
+    }
+
     #[inline]
     fn combine(
         &self,

@@ -34,6 +34,7 @@ impl Linear {
         self.terms.iter().find(|(it, _)| *it == unknown).map(|(_, coefficient)| coefficient)
     }
 
+    #[inline]
     pub fn offset(mut self, amount: &Int) -> Self {
         self.constant = &self.constant + amount;
         self
@@ -49,16 +50,17 @@ impl Linear {
     }
 
     /// `self + factor * other`, for a factor other than zero.
+    #[inline]
     pub fn plus(mut self, factor: &Int, other: &Self) -> Self {
         for (unknown, coefficient) in &other.terms {
-            let added = factor * coefficient;
             match self.terms.binary_search_by_key(unknown, |(it, _)| *it) {
-                Ok(index) => self.terms[index].1 = &self.terms[index].1 + &added,
-                Err(index) => self.terms.insert(index, (*unknown, added)),
+                Ok(index) => self.terms[index].1.add_product(factor, coefficient),
+                Err(index) => self.terms.insert(index, (*unknown, factor * coefficient)),
             }
         }
         self.terms.retain(|(_, coefficient)| !coefficient.is_zero());
-        self.offset(&(factor * &other.constant))
+        self.constant.add_product(factor, &other.constant);
+        self
     }
 }
 

@@ -275,9 +275,9 @@ impl<'a> Prover<'a> {
         let (mut low, mut high) = (form.constant.clone(), form.constant.clone());
         for (unknown, coefficient) in &form.terms {
             let range = &self.unknowns[unknown].range;
-            let ends = [coefficient * &range.low, coefficient * &range.high];
-            let flipped = usize::from(coefficient.is_negative());
-            (low, high) = (&low + &ends[flipped], &high + &ends[1 - flipped]);
+            let (ends, flipped) = ([&range.low, &range.high], coefficient.is_negative());
+            low.add_product(coefficient, ends[usize::from(flipped)]);
+            high.add_product(coefficient, ends[usize::from(!flipped)]);
         }
         Interval { low, high }
     }

@@ -120,6 +120,9 @@ fn wrapping_agrees_with_machine_integers() {
         assert_eq!(product.wrapped(128), Int::Small(a.wrapping_mul(b)));
         assert_eq!(product.wrapped(64), (a as i64).wrapping_mul(b as i64).into());
         assert_eq!(product.wrapped(8).read(Sign::Unsigned, 8), Int::Small(a.wrapping_mul(b) & 255));
+        let mut total = Int::Small(a);
+        total.add_product(&Int::Small(a), &Int::Small(b));
+        assert_eq!(total, &Int::Small(a) + &product);
         let odd = Int::Small(a | 1);
         assert_eq!((&odd * &odd.inverse(200)).wrapped(200), Int::ONE);
     }
