@@ -16,7 +16,8 @@ use serde_json::Value;
 use crate::process::{Result, loopdl, measure, modules};
 
 const FILES: [&str; 4] = ["schema.dl", "base.dl", "lcssa.dl", "fold.dl"];
-const RUNS: usize = 3;
+const ENGINES: [(&str, bool); 2] = [("interpreted", false), ("compiled", true)];
+const RUNS: usize = 7;
 
 pub fn compare(folder: &Path) -> Result {
     let scratch = tempfile::tempdir()?;
@@ -26,7 +27,7 @@ pub fn compare(folder: &Path) -> Result {
     let texts: Vec<String> = FILES.into_iter().map(read).collect::<std::io::Result<_>>()?;
     fs::create_dir(path("rules"))?;
     fs::write(path("rules/all.dl"), texts.concat())?;
-    let (ours, counts) = evaluate(&Rules::load(Some(&path("rules")), None)?, folder)?;
+    let our_rules = Rules::load(Some(&path("rules")), None)?;
 
     let declared =
         texts[0].lines().filter_map(|line| line.strip_prefix(".decl ")?.split('(').next());
@@ -46,22 +47,28 @@ pub fn compare(folder: &Path) -> Result {
     let rules = rules.replace("\n.output ", "\n.printsize ");
     fs::write(path("all.dl"), format!("{schema}.input {inputs}\n{rules}"))?;
 
-    println!(
-        "\n| evaluation of {} | seconds | loopdl over it |\n|---|---|---|",
-        FILES[1..].join(", ")
-    );
-    println!("| loopdl | {ours:.2} | 1 |");
-    for (name, compiled) in [("Soufflé, interpreted", false), ("Soufflé, compiled", true)] {
-        let mut command = souffle(&path("all"), compiled, &path("facts"))?;
-        let mut theirs = f64::MAX;
-        for _ in 0..RUNS {
+    let mut rivals = Vec::new();
+    for (name, compiled) in ENGINES {
+        rivals.push((name, souffle(&path("all"), compiled, &path("facts"))?, f64::MAX));
+    }
+    let mut ours = f64::MAX;
+    for _ in 0..RUNS {
+        let (seconds, counts) = evaluate(&our_rules, folder)?;
+        ours = ours.min(seconds);
+        for (name, command, theirs) in &mut rivals {
             let sizes = String::from_utf8(command.output()?.stdout)?;
             if let Some(count) = counts.iter().find(|&it| !sizes.lines().any(|line| line == it)) {
-                return Err(format!("loopdl derives {count} rows, but {name}:\n{sizes}").into());
+                return Err(format!("loopdl derives {count}, but Soufflé, {name}:\n{sizes}").into());
             }
-            theirs = theirs.min(seconds_beyond_loading(&path("all.json"))?);
+            *theirs = theirs.min(seconds_beyond_loading(&path("all.json"))?);
         }
-        println!("| {name} | {theirs:.2} | {:.2} |", ours / theirs);
+    }
+
+    let files = FILES[1..].join(", ");
+    println!("\n| evaluation of {files} | seconds | loopdl over it |\n|---|---|---|");
+    println!("| loopdl | {ours:.3} | 1 |");
+    for (name, _, theirs) in rivals {
+        println!("| Soufflé, {name} | {theirs:.3} | {:.2} |", ours / theirs);
     }
     Ok(())
 }
