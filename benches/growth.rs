@@ -1,4 +1,4 @@
-//! How the cost of `analyze` grows on each shape. Prints the exponents and draws `docs/growth.svg`.
+//! How the cost of `analyze`, or of a rewrite, grows on each shape. Prints the exponents and draws `docs/growth.svg`.
 //!
 //! `cargo bench --bench growth` runs every shape; words after `--` choose some, and draw nothing.
 
@@ -11,7 +11,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use plotters::prelude::*;
-use process::{Cost, Result, analyze, floor, measure};
+use process::{Cost, Result, analyze, floor, loopdl, measure};
 use shapes::{SHAPES, Shape};
 
 const RUNS: usize = 3;
@@ -56,15 +56,20 @@ fn measure_shapes(chosen: &[OsString]) -> Result {
     Ok(())
 }
 
-/// The cost of analysing a shape at each size, and that of only loading it.
+/// The cost of a shape at each size, and that of only loading it.
 fn measure_shape(shape: &Shape) -> Result<([Cost; 3], [Cost; 3])> {
     let scratch = tempfile::tempdir()?;
     let (input, out) = (scratch.path().join("shape.ll"), scratch.path().join("out"));
+    let mut command = analyze(&input, &out, &["--jobs", "1"]);
+    if let Some(rewrite) = shape.rewrite {
+        command = loopdl();
+        command.args(["apply", rewrite, "-o"]).args([&out, &input]);
+    }
     let (mut costs, mut floors) = ([Cost::UNMEASURED; 3], [Cost::UNMEASURED; 3]);
     for (at, size) in shape.sizes.into_iter().enumerate() {
         std::fs::write(&input, shape.text(size))?;
         for _ in 0..RUNS {
-            costs[at] = costs[at].least(measure(&analyze(&input, &out, &["--jobs", "1"]))?);
+            costs[at] = costs[at].least(measure(&command)?);
             floors[at] = floors[at].least(measure(&floor(&input)?)?);
         }
     }
@@ -87,7 +92,7 @@ fn plot(curves: &[(&Shape, [Cost; 3])], path: &Path) -> Result {
         .max_light_lines(0)
         .x_label_formatter(&|size| format!("{size:.0}"))
         .x_desc("size")
-        .y_desc("CPU seconds of analyze --out")
+        .y_desc("CPU seconds")
         .label_style(("sans-serif", 15))
         .draw()?;
     for (index, (shape, costs)) in curves.iter().enumerate() {

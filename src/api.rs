@@ -20,7 +20,7 @@ impl Module {
     /// Reads a file that holds one module, in any form that the `loopdl` command reads IR.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let options = LoadOptions::default();
-        let input = input::single(path.as_ref(), &options)?;
+        let input = input::single(path.as_ref(), &options, input::Output::None)?;
         input.module(&options).map(Self).map_err(|error| error.about(&input.name))
     }
 
@@ -74,7 +74,8 @@ impl Module {
             max_rounds: apply::DEFAULT_MAX_ROUNDS,
             describe: false,
         };
-        let summary = Applier::new(rules.program.clone(), options).apply(&mut self.0, &rewrites)?;
+        let summary =
+            Applier::new(rules.program.clone(), options).apply(&mut self.0, &rewrites, None)?;
         Ok((self, summary.outcomes.iter().map(|outcome| outcome.edits).sum()))
     }
 

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// The `--max-rows` that was exceeded, if that is the cause.
+    row_limit: Option<usize>,
 }
 
 /// What is at fault.
@@ -28,20 +30,32 @@ pub enum ErrorKind {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), row_limit: None }
+    }
+
     pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Usage, message: message.into() }
+        Self::new(ErrorKind::Usage, message)
     }
 
     pub(crate) fn rules(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Rules, message: message.into() }
+        Self::new(ErrorKind::Rules, message)
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Input, message: message.into() }
+        Self::new(ErrorKind::Input, message)
     }
 
     pub(crate) fn output(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Output, message: message.into() }
+        Self::new(ErrorKind::Output, message)
+    }
+
+    pub(crate) fn past_row_limit(limit: usize, message: impl Into<String>) -> Self {
+        Self { row_limit: Some(limit), ..Self::input(message) }
+    }
+
+    pub(crate) fn row_limit(&self) -> Option<usize> {
+        self.row_limit
     }
 
     /// Names the file that the error is about.

@@ -8,7 +8,7 @@ use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term;
 
 use crate::algebra::FUNCTORS;
-use crate::engine::whole_match;
+use crate::engine::Pattern;
 use crate::error::{Error, Result};
 use crate::lang::{
     self, Builtin, Compiled, Condition, Diagnostic, Functor, Literal, Program, Source, Term,
@@ -178,7 +178,7 @@ fn faulty_patterns(program: &Program) -> Vec<Diagnostic> {
             Condition::Aggregate(aggregate) => pending.extend(&aggregate.body),
             Condition::Call { functor: Functor::Builtin(Builtin::Matches), arguments, .. } => {
                 if let Some(Term::Text(pattern)) = arguments.first()
-                    && let Err(cause) = whole_match(pattern)
+                    && let Err(cause) = Pattern::new(pattern)
                 {
                     errors.push(Diagnostic::new(*span, format!("faulty pattern: {cause}")));
                 }

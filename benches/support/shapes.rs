@@ -6,23 +6,37 @@ pub struct Shape {
     pub name: &'static str,
     /// Three decades.
     pub sizes: [usize; 3],
+    /// The rewrite to measure on it, in place of `analyze`.
+    pub rewrite: Option<&'static str>,
     write: fn(&mut String, usize) -> Result,
 }
 
 const DECADES: [usize; 3] = [1_000, 10_000, 100_000];
 
-pub const SHAPES: [Shape; 7] = [
-    Shape { name: "loops in a row", sizes: DECADES, write: loops_in_a_row },
-    Shape { name: "long step", sizes: DECADES, write: long_step },
-    Shape { name: "phi chain", sizes: DECADES, write: phi_chain },
-    Shape { name: "dispatch", sizes: DECADES, write: dispatch },
-    Shape { name: "exits", sizes: DECADES, write: exits },
-    Shape { name: "functions", sizes: DECADES, write: functions },
+const HALF_DECADES: [usize; 3] = [500, 5_000, 50_000];
+
+pub const SHAPES: [Shape; 9] = [
+    Shape::new("loops in a row", DECADES, loops_in_a_row),
+    Shape::new("long step", DECADES, long_step),
+    Shape::new("phi chain", DECADES, phi_chain),
+    Shape::new("dispatch", DECADES, dispatch),
+    Shape::new("exits", DECADES, exits),
+    Shape::new("functions", DECADES, functions),
     // `in_loop` is quadratic in the depth by definition.
-    Shape { name: "nest", sizes: [10, 100, 1_000], write: nest },
+    Shape::new("nest", [10, 100, 1_000], nest),
+    Shape::new("shared sum", HALF_DECADES, shared_sum),
+    Shape { rewrite: Some("fold-phi"), ..Shape::new("row of joins", HALF_DECADES, row_of_joins) },
 ];
 
 impl Shape {
+    const fn new(
+        name: &'static str,
+        sizes: [usize; 3],
+        write: fn(&mut String, usize) -> Result,
+    ) -> Self {
+        Self { name, sizes, rewrite: None, write }
+    }
+
     pub fn text(&self, size: usize) -> String {
         let mut text = String::from("declare i1 @keep(i64)\n");
         (self.write)(&mut text, size).expect("a string takes any text");
@@ -153,4 +167,35 @@ latch{at}:
     }
     writeln!(out, "head{}:\n  store i64 %i{size}, ptr %p\n  br label %latch{size}", size + 1)?;
     writeln!(out, "latch0:\n  ret void\n}}")
+}
+
+/// Header phis that are all added into one chain, whose end feeds each of them.
+fn shared_sum(out: &mut String, size: usize) -> Result {
+    out.push_str(HEAD);
+    for at in 1..=size {
+        writeln!(out, "  %p{at} = phi i64 [ {at}, %entry ], [ %k.next, %latch ]")?;
+    }
+    writeln!(out, "  %sum0 = add i64 %k, 1")?;
+    for at in 1..=size {
+        writeln!(out, "  %sum{at} = add i64 %sum{}, %p{at}", at - 1)?;
+    }
+    write!(out, "  br label %latch\nlatch:\n  %k.next = add i64 %sum{size}, 1\n{TAIL}")
+}
+
+/// Joins in a row, each of a constant and of the one before, and an addition after the last.
+fn row_of_joins(out: &mut String, size: usize) -> Result {
+    writeln!(out, "define i64 @f(i64 %v0) {{\njoin0:")?;
+    for at in 1..=size {
+        let before = at - 1;
+        writeln!(
+            out,
+            "  %keep{at} = call i1 @keep(i64 {at})
+  br i1 %keep{at}, label %pass{at}, label %join{at}
+pass{at}:
+  br label %join{at}
+join{at}:
+  %v{at} = phi i64 [ {at}, %join{before} ], [ %v{before}, %pass{at} ]"
+        )?;
+    }
+    writeln!(out, "  %sum = add i64 %v{size}, 1\n  ret i64 %sum\n}}")
 }

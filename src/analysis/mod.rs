@@ -177,9 +177,12 @@ impl Analyzer {
         let limit = self.settings.max_rows;
         let Some(pairs) = context.pairs(relation, [None; 2], limit) else {
             let name = &self.program().relations[relation].name;
-            return Err(Error::input(format!(
-                "`{name}` has more than {limit} rows; raise --max-rows, or dump facts with --skip reaches,dominates"
-            )));
+            return Err(Error::past_row_limit(
+                limit,
+                format!(
+                    "`{name}` has more than {limit} rows; raise --max-rows, or dump facts with --skip reaches,dominates"
+                ),
+            ));
         };
         Ok(Table::from_rows(pairs))
     }

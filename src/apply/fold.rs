@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Rewrite, Round};
 use crate::error::{Error, Result};
 use crate::facts::Cell;
-use crate::llvm::{Block, Inst, Opcode, Place, Value};
+use crate::llvm::{Block, Change, Inst, Opcode, Place, Value};
 
 pub const REWRITE: Rewrite = Rewrite {
     name: "fold-phi",
@@ -15,6 +15,7 @@ pub const REWRITE: Rewrite = Rewrite {
     reads: &[
         "fold_into",
         "fold_next",
+        "fold_descent",
         "fold_dead_edge",
         "folds_to_operand",
         "residual_block",
@@ -24,6 +25,8 @@ pub const REWRITE: Rewrite = Rewrite {
     repeats: true,
     restores_lcssa: false,
 };
+
+const FOLDED: &str = "fold {} into {}";
 
 /// What the rules say of the edges into a phi, by phi and predecessor.
 struct Edges<'m> {
@@ -50,32 +53,50 @@ fn drive(round: &mut Round<'_, '_>) -> Result<()> {
     let mut next: FxHashMap<_, _> =
         round.rows("fold_next")?.into_iter().map(|[op, next]| (op, next)).collect();
 
+    let mut descents: FxHashMap<_, _> =
+        round.rows("fold_descent")?.into_iter().map(|[outer, phi]| (outer, phi)).collect();
+
     let mut done = FxHashSet::default();
     for rows in round.rows::<2>("fold_into")?.chunk_by(|one, other| one[0] == other[0]) {
         // An operation on two phis of one block may be listed under both.
-        let phi = rows[0][0];
-        let mut ops: Vec<Cell> =
-            rows.iter().map(|row| row[1]).filter(|&op| done.insert(op)).collect();
-        let mut source = phi;
-        while let Some(&op) = ops.first() {
-            fold(round, &ops, source, phi, &edges)?;
-            ops = next.remove(&op).filter(|&op| done.insert(op)).into_iter().collect();
+        let root = rows[0][0];
+        let ops: Vec<Cell> = rows.iter().map(|row| row[1]).filter(|&op| done.insert(op)).collect();
+        let Some((&first, twins)) = ops.split_first() else { continue };
+        for &twin in twins {
+            round.note_edit(FOLDED, &[twin, root]);
+            let (twin, kept) = (round.inst(twin)?, round.inst(first)?);
+            round.editor.keep_shared_metadata(kept, twin)?;
+            round.editor.replace(twin, kept.value())?;
+        }
+
+        round.note_edit(FOLDED, &[first, root]);
+        let mut residual = fold(round, round.inst(first)?, root, root, &edges)?;
+        let mut outer = root;
+        while let Some((copy, phi)) = residual.zip(descents.remove(&outer)) {
+            round.note_edit(FOLDED, &[first, phi]);
+            residual = fold(round, copy, phi, phi, &edges)?;
+            outer = phi;
+        }
+        let mut source = first;
+        while let Some(op) = next.remove(&source).filter(|&op| done.insert(op)) {
+            round.note_edit(FOLDED, &[op, source]);
+            fold(round, round.inst(op)?, source, root, &edges)?;
             source = op;
         }
     }
     Ok(())
 }
 
-/// Replaces identical operations on `source`, which is or has become a phi, with one new phi.
-/// Its edges are those that the rules describe for `planned`.
+/// Replaces an operation on `source`, which is or has become a phi, with a new phi. Its edges are
+/// those that the rules describe for `planned`. Gives the copy that is left in a predecessor.
 fn fold<'m>(
     round: &mut Round<'m, '_>,
-    ops: &[Cell],
+    op: Inst<'m>,
     source: Cell,
     planned: Cell,
     edges: &Edges<'m>,
-) -> Result<()> {
-    let (phi, op) = (round.inst(source)?, round.inst(ops[0])?);
+) -> Result<Option<Inst<'m>>> {
+    let phi = round.inst(source)?;
     if phi.opcode() != Opcode::Phi || !op.operands().any(|operand| operand == phi.value()) {
         return Err(Error::rules(format!("{} is not a phi that it uses", round.spell(source))));
     }
@@ -99,17 +120,15 @@ fn fold<'m>(
         }
         round.editor.add_incoming(folded, results[&from], from)?;
     }
-    for &cell in ops {
-        round.note_edit("fold {} into {}", &[cell, source]);
-        round.editor.replace(round.inst(cell)?, folded.value())?;
-    }
+    round.editor.replace(op, folded.value())?;
     round.editor.rename(folded.value(), &name);
     for sibling in siblings {
         if sibling.block().is_some() && !sibling.value().is_used() {
             round.editor.erase(sibling)?;
         }
     }
-    Ok(())
+    let is_residual = |from: &Block<'m>| edges.residual.contains(&(planned, *from));
+    Ok(results.iter().find(|(from, _)| is_residual(from)).and_then(|(_, copy)| copy.as_inst()))
 }
 
 fn result_on_edge<'m>(
@@ -130,9 +149,18 @@ fn result_on_edge<'m>(
         return round.editor.fold(op, operands).ok_or_else(|| Error::rules(cause));
     }
     let place = Place::Before(edge.1.terminator());
-    let copy = round.editor.clone_to(op, place, &op.value().name_with(".fold"))?;
+    let copy = round.editor.clone_to(op, place, &name_of_copy(op))?;
     for (slot, &operand) in operands.iter().enumerate() {
         round.editor.set_operand(copy, slot, operand)?;
     }
-    Ok(copy.value())
+    Ok(round.editor.drop_promises(copy, Change::Speculated)?.value())
+}
+
+/// `%sum.fold`, however often `%sum` has been folded. LLVM adds a number where that is taken.
+fn name_of_copy(op: Inst<'_>) -> Vec<u8> {
+    const SUFFIX: &str = ".fold";
+    let name = op.value().name();
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let stem = &name[..name.len() - digits];
+    if stem.ends_with(SUFFIX.as_bytes()) { stem.into() } else { op.value().name_with(SUFFIX) }
 }

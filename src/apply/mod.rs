@@ -97,13 +97,22 @@ impl Applier {
         self.analyzers.values_mut()
     }
 
-    /// Runs the rewrites in order and verifies the module. After an error, the module is
-    /// fit only to be dropped.
-    pub fn apply(&mut self, module: &mut Module, rewrites: &[&'static Rewrite]) -> Result<Summary> {
+    /// Runs the rewrites in order, on some of the defined functions or on all, and verifies the
+    /// module. After an error, the module is fit only to be dropped.
+    pub fn apply(
+        &mut self,
+        module: &mut Module,
+        rewrites: &[&'static Rewrite],
+        only: Option<&[usize]>,
+    ) -> Result<Summary> {
         let mut summary = Summary::default();
+        let chosen = only.map(|places| {
+            let defined: Vec<_> = module.functions().filter(|it| it.is_defined()).collect();
+            places.iter().filter_map(|&place| defined.get(place).copied()).collect()
+        });
         for &rewrite in rewrites {
             let mut outcome = Outcome::new(rewrite.name);
-            let changed = self.settle(module, rewrite, None, &mut outcome)?;
+            let changed = self.settle(module, rewrite, Option::clone(&chosen), &mut outcome)?;
             outcome.functions = changed.len();
             if rewrite.restores_lcssa && !changed.is_empty() {
                 self.settle(module, &lcssa::REWRITE, Some(changed), &mut Outcome::new("lcssa"))?;
@@ -160,7 +169,8 @@ impl Applier {
     ) -> Result<Functions<'m>> {
         let Self { program, options, analyzers } = self;
         if !analyzers.contains_key(rewrite.name) {
-            let wanted = rewrite.reads.iter().map(|&name| {
+            let is_read = |name: &&&str| !round::is_excused(program, name);
+            let wanted = rewrite.reads.iter().filter(is_read).map(|&name| {
                 program.library_relation(name).ok_or_else(|| {
                     Error::rules(format!("{} needs `{name}`, which the rules lack", rewrite.name))
                 })

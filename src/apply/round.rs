@@ -13,6 +13,11 @@ use crate::llvm::{Block, Editor, Inst, Module, Value};
 
 pub type Memory<'m> = FxHashMap<Value<'m>, usize>;
 
+/// Whether the library lacks a relation that earlier releases did not export. Its rows only save rounds.
+pub(super) fn is_excused(program: &Program, relation: &str) -> bool {
+    relation == "fold_descent" && program.library_relation(relation).is_none()
+}
+
 /// Those of some sorted rows that start with `subject`.
 pub fn rows_about<const ARITY: usize>(rows: &[[Cell; ARITY]], subject: Cell) -> &[[Cell; ARITY]] {
     let rest = &rows[rows.partition_point(|row| row[0] < subject)..];
@@ -50,6 +55,9 @@ impl<'m, 'a> Round<'m, 'a> {
 
     /// The rows of a relation that the rewrite `reads`, sorted, which puts entities in layout order.
     pub fn rows<const ARITY: usize>(&self, name: &str) -> Result<Vec<[Cell; ARITY]>> {
+        if is_excused(self.program, name) {
+            return Ok(Vec::new());
+        }
         let relation = (self.program.library_relation(name))
             .filter(|&relation| self.program.relations[relation].columns.len() == ARITY)
             .ok_or_else(|| Error::rules(format!("`{name}` must have {ARITY} columns")))?;

@@ -176,8 +176,11 @@ impl<'m> Sinker<'m, '_, '_> {
                 phi.operand(0).filter(|&first| phi.operands().all(|input| input == first))
             {
                 phis_of.entry(input).or_default().push(phi);
-                // A vector that already leaves through a phi needs no second one.
-                self.carriers.entry((site.block, input)).or_insert(phi.value());
+                // A vector that already leaves through a phi needs no second one, unless
+                // that phi has flags, by which it may give poison.
+                if phi.flags() == 0 {
+                    self.carriers.entry((site.block, input)).or_insert(phi.value());
+                }
             }
         }
         let place = site

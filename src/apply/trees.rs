@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::llvm::{Editor, Inst, Place, Value};
+use crate::llvm::{Change, Editor, Inst, Place, Value};
 
 /// The instructions that the rules chose to clone. Every other value is a leaf.
 pub type Code<'m> = FxHashSet<Inst<'m>>;
@@ -60,7 +60,7 @@ impl<'m> Copies<'m> {
         for (slot, operand) in operands.into_iter().enumerate() {
             editor.set_operand(copy, slot, operand)?;
         }
-        Ok(copy.value())
+        Ok(editor.drop_promises(copy, Change::Delayed)?.value())
     }
 
     /// Takes over another copy's values, for [`Self::retire`].

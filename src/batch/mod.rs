@@ -8,12 +8,13 @@ mod process;
 mod profile;
 mod progress;
 mod protocol;
+mod salvage;
 mod shard;
 mod task;
 mod worker;
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,10 +23,11 @@ pub use process::Spare;
 pub use profile::Profile;
 pub use progress::Summary;
 pub use protocol::{Service, serve};
+pub use salvage::{LeftOut, salvage};
 pub use task::{Analysis, Job, Task};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::{self, Found, Input, LoadOptions};
+use crate::input::{self, Found, Input, LoadOptions, Output};
 use progress::Progress;
 use shard::Shard;
 
@@ -73,8 +75,8 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// The modules in `paths`, leaving out the folder that the command writes to.
-    pub fn discover(paths: &[PathBuf], options: &'a BatchOptions, output: Option<&Path>) -> Self {
+    /// The modules in `paths`, leaving out what the command writes.
+    pub fn discover(paths: &[PathBuf], options: &'a BatchOptions, output: Output<'_>) -> Self {
         Self { found: input::discover(paths, &options.load, output), options }
     }
 
@@ -87,6 +89,11 @@ impl<'a> Batch<'a> {
         &self.found.inputs
     }
 
+    /// Which shard this is, as `I/N`.
+    pub fn shard(&self) -> Option<String> {
+        self.options.shard.map(|shard| shard.to_string())
+    }
+
     /// The indices of this shard's modules.
     pub fn selected(&self) -> Vec<usize> {
         let is_selected =
@@ -95,9 +102,14 @@ impl<'a> Batch<'a> {
     }
 
     /// Whether no path led to anything that could be loaded, as after a typing mistake.
-    /// Earlier output is then left as it is.
     pub fn is_void(&self) -> bool {
         self.inputs().iter().all(|input| input.fault().is_some())
+    }
+
+    /// Whether a run that finished this many modules has something to put in place of earlier
+    /// output. One in which every module failed has not, but a shard that got none has.
+    pub fn has_output(&self, finished: usize) -> bool {
+        finished > 0 || self.selected().is_empty() && !self.is_void()
     }
 
     /// Runs `task` on each module and gives `accept` the outputs, in the modules' order.
@@ -119,7 +131,7 @@ impl<'a> Batch<'a> {
                 progress::print_llvm_output(&reply.llvm_output);
                 match reply.output {
                     Ok(output) => {
-                        summary.succeed();
+                        summary.succeed(input, reply.left_out);
                         accept(input, protocol::decode(&output)?)
                     }
                     Err(error) if error.kind() == ErrorKind::Input => {

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::salvage::LeftOut;
 use crate::error::Error;
 use crate::input::Input;
 use crate::output::terminal::{self, BAD, FAINT, counted, paint, printable_lines};
@@ -46,16 +47,28 @@ pub struct Summary {
     started: Instant,
     succeeded: usize,
     failed: Vec<String>,
+    /// Functions of modules that are otherwise done.
+    left_out: Vec<String>,
     passed_over: usize,
 }
 
 impl Summary {
     pub(super) fn new(passed_over: usize) -> Self {
-        Self { started: Instant::now(), succeeded: 0, failed: Vec::new(), passed_over }
+        Self {
+            started: Instant::now(),
+            succeeded: 0,
+            failed: Vec::new(),
+            left_out: Vec::new(),
+            passed_over,
+        }
     }
 
-    pub(super) fn succeed(&mut self) {
+    pub(super) fn succeed(&mut self, input: &Input, left_out: Vec<LeftOut>) {
         self.succeeded += 1;
+        for function in left_out {
+            terminal::print_error(&function.error_in(input));
+            self.left_out.push(function.name_in(input));
+        }
     }
 
     pub(super) fn fail(&mut self, input: &Input, error: Error) {
@@ -65,10 +78,14 @@ impl Summary {
 
     /// Prints the closing summary of a batch of several files, and gives the exit status.
     pub fn finish(self) -> ExitCode {
-        if self.succeeded + self.failed.len() + self.passed_over > 1 {
+        if self.succeeded + self.failed.len() + self.left_out.len() + self.passed_over > 1 {
             terminal::eprint(&self.text());
         }
-        if self.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        if self.failed.is_empty() && self.left_out.is_empty() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }
     }
 
     fn text(&self) -> String {
@@ -78,10 +95,17 @@ impl Summary {
             let _ = write!(done, "; {} with no IR passed over", counted(self.passed_over, "file"));
         }
         let mut text = paint(FAINT, &done).to_string();
-        if !self.failed.is_empty() {
-            let _ = write!(text, "; {}", paint(BAD, &format!("{} failed:", self.failed.len())));
+        let mut separator = "; ";
+        for (names, heading) in [
+            (&self.failed, format!("{} failed:", self.failed.len())),
+            (&self.left_out, format!("{} left out:", counted(self.left_out.len(), "function"))),
+        ] {
+            if !names.is_empty() {
+                let _ = write!(text, "{separator}{}", paint(BAD, &heading));
+                text.extend(names.iter().flat_map(|name| ["\n  ", name]));
+                separator = "\n";
+            }
         }
-        text.extend(self.failed.iter().flat_map(|name| ["\n  ", name]));
         text + "\n"
     }
 }

@@ -4,7 +4,6 @@
 //! bytes: the task's name, the setup, and then a request and its answer for each module.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
@@ -12,6 +11,7 @@ use std::os::unix::net::UnixStream;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
+use super::salvage::LeftOut;
 use super::{BatchOptions, Job, Limits, Task};
 use crate::error::{Error, Result};
 use crate::input::{Input, LoadOptions};
@@ -42,6 +42,7 @@ pub struct Request<'a> {
 pub struct Status {
     pub error: Option<Error>,
     pub function_is_missing: bool,
+    pub left_out: Vec<LeftOut>,
 }
 
 pub fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
@@ -110,14 +111,13 @@ fn serve_task<T: Task>(socket: &UnixStream) -> Result<()> {
     while let Ok(request) = read_frame(&mut requests) {
         let Request { index, input } = decode(&request)?;
         drop(request);
-        let job =
-            Job { index, input: &input, options: &options, function_is_missing: Cell::new(false) };
-        let outcome = work.as_mut().map_err(|error| error.clone()).and_then(|work| work(&job));
-        let (output, error) = match outcome {
-            Ok(output) => (encode(&output)?, None),
-            Err(error) => (Vec::new(), Some(error)),
+        let mut job = Job::new(index, &input, &options);
+        let outcome = work.as_mut().map_err(|error| error.clone()).and_then(|it| job.run::<T>(it));
+        let (output, error, left_out) = match outcome {
+            Ok((output, left_out)) => (encode(&output)?, None, left_out),
+            Err(error) => (Vec::new(), Some(error), Vec::new()),
         };
-        let status = Status { error, function_is_missing: job.function_is_missing.get() };
+        let status = Status { error, function_is_missing: job.function_is_missing.get(), left_out };
         write_frames(socket, &[&encode(&status)?, &output]).map_err(broken)?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Splits a corpus among independent runs.
 
+use std::fmt;
 use std::str::FromStr;
 
 /// Every `count`th module. Shard 0 and shard `count` are the same, so that a job array may
@@ -13,6 +14,13 @@ pub struct Shard {
 impl Shard {
     pub fn holds(self, index: usize) -> bool {
         (index + 1) % self.count == self.number % self.count
+    }
+}
+
+impl fmt::Display for Shard {
+    /// Counts from 1.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", if self.number == 0 { self.count } else { self.number }, self.count)
     }
 }
 

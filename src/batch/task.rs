@@ -1,11 +1,13 @@
 //! What a command does with each module.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::salvage::{LeftOut, salvage};
 use crate::analysis::{Analyzer, Database, Settings};
 use crate::error::Result;
 use crate::facts::Facts;
@@ -17,6 +19,8 @@ use crate::llvm::Module;
 /// type by [`Task::NAME`]. Keep paths in it as `OsString`s, which need not be UTF-8.
 pub trait Task: Serialize + DeserializeOwned {
     const NAME: &str;
+    /// Whether its output is of use without the functions that exceed `--max-rows`.
+    const CAN_OMIT_FUNCTIONS: bool = true;
     type Output: Serialize + DeserializeOwned;
 
     /// Prepares a worker, and gives the function that it calls for each module.
@@ -50,14 +54,73 @@ pub struct Job<'a> {
     pub options: &'a LoadOptions,
     /// Whether the module is known not to define the function that `--function` names.
     pub(super) function_is_missing: Cell<bool>,
+    /// The places of the defined functions to work on, once the whole has exceeded `--max-rows`.
+    only: Option<Vec<usize>>,
+    /// What has been loaded since then.
+    loaded: RefCell<Loaded>,
 }
 
-impl Job<'_> {
+#[derive(Default)]
+struct Loaded {
+    functions: Vec<String>,
+    /// By the relations that were asked for.
+    facts: FxHashMap<Vec<String>, Facts>,
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(index: usize, input: &'a Input, options: &'a LoadOptions) -> Self {
+        let (function_is_missing, loaded) = Default::default();
+        Self { index, input, options, function_is_missing, only: None, loaded }
+    }
+
+    /// Does a task's work, if need be without some functions.
+    pub(super) fn run<T: Task>(
+        &mut self,
+        mut work: impl FnMut(&Job<'_>) -> Result<T::Output>,
+    ) -> Result<(T::Output, Vec<LeftOut>)> {
+        let can_omit = T::CAN_OMIT_FUNCTIONS && self.options.function.is_none();
+        let failure = match work(self) {
+            Err(error) if can_omit && error.row_limit().is_some() => error,
+            outcome => return Ok((outcome?, Vec::new())),
+        };
+        // If the limit is passed with no function at all, none is to blame.
+        self.only = Some(Vec::new());
+        if work(self).is_err() {
+            return Err(failure);
+        }
+        let functions = std::mem::take(&mut self.loaded.get_mut().functions);
+        salvage(failure, &functions, |places| {
+            self.only = Some(places.into());
+            work(self)
+        })
+    }
+
+    /// The places among the module's defined functions of those to work on, unless it is all.
+    pub fn only(&self) -> Option<&[usize]> {
+        self.only.as_deref()
+    }
+
     pub fn module(&self) -> Result<Module> {
-        self.input.module(self.options)
+        let module = self.input.module(self.options)?;
+        if self.only.is_some() {
+            let defined = module.functions().filter(|function| function.is_defined());
+            self.loaded.borrow_mut().functions = defined.map(|it| it.spelling()).collect();
+        }
+        Ok(module)
     }
 
     pub fn facts(&self, program: &Program, relations: &[String]) -> Result<Facts> {
+        let Some(places) = &self.only else { return self.all_facts(program, relations) };
+        let loaded = &mut *self.loaded.borrow_mut();
+        if !loaded.facts.contains_key(relations) {
+            let facts = self.all_facts(program, relations)?;
+            loaded.functions = facts.function_names();
+            loaded.facts.insert(relations.into(), facts);
+        }
+        Ok(loaded.facts[relations].about_places(places))
+    }
+
+    fn all_facts(&self, program: &Program, relations: &[String]) -> Result<Facts> {
         const FUNCTION: &str = "function";
         if self.options.function.is_none() || !self.input.offers(FUNCTION) {
             return self.input.facts(self.options, program, relations);

@@ -11,6 +11,7 @@ use signal_hook::consts::SIGKILL;
 
 use super::process::Process;
 use super::protocol::{Request, Setup, Status, decode, encode, read_frame, write_frames};
+use super::salvage::LeftOut;
 use crate::error::{Error, Result};
 use crate::input::Input;
 
@@ -22,13 +23,19 @@ pub struct Reply {
     /// The task's output, still encoded.
     pub output: Result<Vec<u8>>,
     pub function_is_missing: bool,
+    pub left_out: Vec<LeftOut>,
     /// Warnings, and whatever `--passes` printed.
     pub llvm_output: String,
 }
 
 impl Reply {
     fn failure(error: Error) -> Self {
-        Self { output: Err(error), function_is_missing: false, llvm_output: String::new() }
+        Self {
+            output: Err(error),
+            function_is_missing: false,
+            left_out: Vec::new(),
+            llvm_output: String::new(),
+        }
     }
 }
 
@@ -65,10 +72,10 @@ impl<'a> Worker<'a> {
             let frames: &[&[u8]] = &[self.setup.task_name.as_bytes(), &self.setup.frame, &request];
             match self.exchange(&process.socket, if is_fresh { frames } else { &frames[2..] }) {
                 Ok([status, output]) => {
-                    let Status { error, function_is_missing } = decode(&status)?;
+                    let Status { error, function_is_missing, left_out } = decode(&status)?;
                     let (output, llvm_output) = (error.map_or(Ok(output), Err), process.take_log());
                     self.process = Some(process);
-                    return Ok(Reply { output, function_is_missing, llvm_output });
+                    return Ok(Reply { output, function_is_missing, left_out, llvm_output });
                 }
                 Err(error) if error.kind() == io::ErrorKind::TimedOut => {
                     let seconds = self.setup.limits.timeout;

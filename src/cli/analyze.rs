@@ -8,6 +8,7 @@ use super::results::{ResultsTask, View};
 use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts};
 use crate::error::{Error, Result};
 use crate::html;
+use crate::input::Output;
 use crate::report::model::ModuleReport;
 
 /// Report on every loop, or write the results as tables
@@ -75,7 +76,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(View::Html) => html::page_relations(&program),
         None | Some(View::Listing | View::Json) => Vec::new(),
     });
-    let batch = Batch::discover(&args.inputs, &args.batch, args.out.as_deref());
+    let batch = Batch::discover(
+        &args.inputs,
+        &args.batch,
+        args.out.as_deref().map_or(Output::None, Output::Tables),
+    );
     let task = ResultsTask {
         analysis: Analysis::new(program, wanted, args.engine.settings()),
         shown,

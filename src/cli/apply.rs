@@ -10,7 +10,7 @@ use super::options::{EngineOptions, RuleOptions};
 use crate::apply::{self, Applier, REWRITES, Rewrite, Summary};
 use crate::batch::{Batch, BatchOptions, Job, Profile, Task};
 use crate::error::Result;
-use crate::input;
+use crate::input::{self, Output};
 use crate::lang::Program;
 use crate::output::files;
 use crate::output::terminal::{self, DOUBTFUL, GOOD, NAME, STRONG, paint};
@@ -86,7 +86,7 @@ impl Task for ApplyTask {
         let mut applier = Applier::new(Arc::new(self.program), self.options);
         Ok(move |job: &Job<'_>| {
             let mut module = job.module()?;
-            let summary = applier.apply(&mut module, &rewrites)?;
+            let summary = applier.apply(&mut module, &rewrites, job.only())?;
             let mut profile = Profile::default();
             for analyzer in applier.analyzers() {
                 profile.add(Profile::take(analyzer, is_profiled));
@@ -125,8 +125,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let task = ApplyTask { program: args.rules.load(None)?, rewrites, options, form };
     let batch = match form {
-        Form::Listing => Batch::discover(&[args.input], &args.batch, None),
-        _ => Batch::of(input::single(&args.input, load)?, &args.batch),
+        Form::Listing => Batch::discover(&[args.input], &args.batch, Output::None),
+        _ => {
+            let written = output.as_deref().map_or(Output::None, Output::Module);
+            if let Some(source) =
+                task.program.sources.iter().find(|it| written.is(it.path.as_ref()))
+            {
+                return Err(input::would_be_lost(source.path.as_ref()));
+            }
+            Batch::of(input::single(&args.input, load, written)?, &args.batch)
+        }
     };
     let (mut total, mut profile) = (Summary::default(), Profile::default());
     let ending = batch.run(&task, |input, rewritten| {

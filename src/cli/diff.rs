@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use super::options::{EngineOptions, INPUTS, relations_named};
 use crate::batch::{Analysis, Batch, BatchOptions, Profile};
 use crate::error::Result;
+use crate::input::Output;
 use crate::library;
 use crate::output::cleanup;
 use crate::output::terminal::{self, BAD, FAINT, GOOD, NAME, paint};
@@ -68,7 +69,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let mut totals = vec![Total::default(); task.relations.len()];
     let mut profile = Profile::default();
-    let batch = Batch::discover(&args.inputs, &args.batch, None);
+    let batch = Batch::discover(&args.inputs, &args.batch, Output::None);
     let summary = batch.run(&task, |input, (changes, cost)| {
         profile.add(cost);
         for ((name, total), change) in task.relations.iter().zip(&mut totals).zip(changes) {

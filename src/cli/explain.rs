@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let settings = Settings { trace: true, ..args.engine.settings() };
     let analysis = Analysis::new(program, vec![pattern.relation], settings);
     let task = ExplainTask { analysis, pattern, depth: args.depth };
-    let input = input::single(&args.input, &args.load)?;
+    let input = input::single(&args.input, &args.load, input::Output::None)?;
     OwnFacts::FromInput.check(&task.analysis.program, std::slice::from_ref(&input))?;
     let options = BatchOptions { load: args.load, limits: args.limits, ..BatchOptions::default() };
     Ok(Batch::of(input, &options).run(&task, |_, text| terminal::print(&text))?.finish())

@@ -10,6 +10,7 @@ use super::options::{EngineOptions, INPUTS, RuleOptions, relations_named, relati
 use crate::batch::{Analysis, Batch, BatchOptions, Job, Profile, Task};
 use crate::dump::{self, Destination};
 use crate::error::Result;
+use crate::input::Output;
 use crate::output::files::cannot_write;
 use crate::output::terminal::{self, counted};
 
@@ -76,19 +77,21 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let skipped = relations_named(&program, &args.skip)?;
     wanted.retain(|relation| !skipped.contains(relation));
 
-    let batch = Batch::discover(&args.inputs, &args.batch, Some(&args.out));
+    let batch = Batch::discover(&args.inputs, &args.batch, Output::Dumps(&args.out));
     let mut destination = Destination::new(&args.out, batch.inputs().iter().map(|it| &*it.name))?;
     let task = DumpTask {
         analysis: Analysis::new(program, wanted, args.engine.settings()),
         out: args.out.into(),
         staging: destination.staging().into(),
     };
-    let mut profile = Profile::default();
+    let (mut profile, mut finished) = (Profile::default(), 0);
     let summary = batch.run(&task, |input, (index, costs)| {
         profile.add(costs);
+        finished += 1;
         destination.finish(index, &input.name)
     })?;
-    let removed = if batch.is_void() { 0 } else { destination.publish(&batch.selected())? };
+    let removed =
+        if batch.has_output(finished) { destination.publish(&batch.selected())? } else { 0 };
     if removed > 0 {
         terminal::eprint(&format!("removed {} of an earlier run\n", counted(removed, "dump")));
     }

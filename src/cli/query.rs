@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use super::options::{EngineOptions, INPUTS, ProgramOptions, relations_where};
 use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts, Profile};
 use crate::error::Result;
+use crate::input::Output;
 use crate::lang::Column;
 
 use crate::output::terminal::{self, STRONG, counted, paint, printable};
@@ -37,7 +38,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let program = args.rules.load(Some(&args.body))?;
     let answer = relations_where(&program, |relation| relation.is_output)[0];
-    let batch = Batch::discover(&args.inputs, &args.batch, None);
+    let batch = Batch::discover(&args.inputs, &args.batch, Output::None);
     OwnFacts::FromInput.check(&program, batch.inputs())?;
     warn_of_bare_words(&program.relations[answer].columns);
     if args.count && program.relations[answer].columns.is_empty() {

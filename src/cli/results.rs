@@ -112,7 +112,8 @@ impl ResultsTask {
         let program = &self.analysis.program;
         let shown = || self.shown.iter().map(|&id| &program.relations[id]);
         let folder = self.tables.as_ref().filter(|_| !batch.is_void());
-        let mut tables = folder.map(|it| Tables::create(Path::new(it), shown())).transpose()?;
+        let tables = folder.map(|it| Tables::create(Path::new(it), batch.shard(), shown()));
+        let mut tables = tables.transpose()?;
         let mut counts = vec![0; self.counted.len()];
         let mut profile = Profile::default();
         let mut modules = 0;
@@ -146,7 +147,7 @@ impl ResultsTask {
             modules += 1;
             Ok(())
         })?;
-        tables.map(Tables::publish).transpose()?;
+        tables.filter(|_| batch.has_output(modules)).map(Tables::publish).transpose()?;
         if is_json {
             terminal::print(
                 &[if modules == 0 { json::OPENING } else { "" }, json::CLOSING].concat(),

@@ -8,7 +8,7 @@ use super::results::{ResultsTask, View};
 use super::watch::watch;
 use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts};
 use crate::error::{Error, Result};
-use crate::input::Input;
+use crate::input::{Input, Output};
 use crate::lang::Program;
 use crate::library::RuleFiles;
 use crate::output::terminal;
@@ -56,7 +56,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             (Batch::of(facts, &args.batch), OwnFacts::Only)
         }
         (inputs, folder) => (
-            Batch::discover(inputs, &args.batch, args.out.as_deref()),
+            Batch::discover(
+                inputs,
+                &args.batch,
+                args.out.as_deref().map_or(Output::None, Output::Tables),
+            ),
             folder.map_or(OwnFacts::FromInput, |folder| OwnFacts::Beside(folder.into())),
         ),
     };
@@ -83,7 +87,7 @@ fn task(
         terminal::warn(&format!("{} marks no relation `.output`", args.program.display()));
     }
     own_facts.check(&program, batch.inputs())?;
-    let souffle_tables = args.output_dir.clone().filter(|folder| folder != "-");
+    let souffle_tables = args.output_dir.clone().filter(|folder| folder != Path::new("-"));
     let skip_empty = batch.inputs().len() > 1;
     if souffle_tables.is_some() && batch.inputs().len() > 1 {
         return Err(Error::usage("-D takes the results of one module; use --out for a batch"));

@@ -78,7 +78,10 @@ fn answer(
             jobs,
             |analyzer, index, input, facts| task.evaluate(analyzer, index, &input.name, facts),
             |input, output| match output {
-                Ok(output) => accept(input, output),
+                Ok((output, left_out)) => {
+                    left_out.iter().for_each(|it| terminal::print_error(&it.error_in(input)));
+                    accept(input, output)
+                }
                 Err(error) => {
                     terminal::print_error(&error.about(&input.name));
                     Ok(())

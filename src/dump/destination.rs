@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FORMAT, LABEL, Label, MANIFEST};
 use crate::error::Result;
-use crate::output::cleanup::leftovers;
-use crate::output::files::{Staging, cannot_write, publish, withdraw};
+use crate::output::files::{Staging, cannot_write};
+use crate::output::folder::{OutputFolder, Turn, names_in};
 
 /// Gathers dumps out of sight, and then replaces an earlier run's with them all at once.
 pub struct Destination {
@@ -60,30 +60,53 @@ impl Destination {
     /// Puts the finished dumps in place, and removes the earlier ones that are now stale: all
     /// but those of the modules that were not `attempted`. Gives how many were removed.
     pub fn publish(self, attempted: &[usize]) -> Result<usize> {
-        let _uninterrupted = leftovers();
+        let turn = Turn::wait_for(&self.folder).map_err(cannot_write(&self.folder))?;
         let mut current: FxHashSet<&String> = self.names.iter().collect();
         for &index in attempted {
             current.remove(&self.names[index]);
         }
-        for &index in &self.finished {
-            let folder = self.folder.join(&self.names[index]);
-            publish(&Self::staged(self.staging(), index), &folder, MANIFEST)
-                .map_err(cannot_write(&folder))?;
-            current.insert(&self.names[index]);
+        let places = self.finished.iter().map(|&index| {
+            (
+                &self.names[index],
+                self.folder.join(&self.names[index]),
+                Self::staged(self.staging(), index),
+            )
+        });
+        for (_, path, staged) in places.clone() {
+            let folder = OutputFolder::read(&path, MANIFEST);
+            names_in(&staged).and_then(|it| folder.check_free(&it)).map_err(cannot_write(&path))?;
+        }
+        for (name, path, staged) in places {
+            let folder = OutputFolder::read(&path, MANIFEST);
+            folder.replace(&staged, None, &turn).map_err(cannot_write(&path))?;
+            current.insert(name);
         }
         let mut removed = 0;
         for entry in fs::read_dir(&self.folder).map_err(cannot_write(&self.folder))?.flatten() {
+            let path = entry.path();
             if entry.file_type().is_ok_and(|kind| kind.is_dir())
-                && let Ok(Some(label)) = Label::read(&entry.path())
-                && entry.file_name() == *label.folder
-                && !current.contains(&label.folder)
+                && name_given_to(&path).is_some_and(|name| !current.contains(&name))
             {
-                withdraw(&entry.path(), MANIFEST).map_err(cannot_write(&entry.path()))?;
+                OutputFolder::read(&path, MANIFEST).withdraw(&turn).map_err(cannot_write(&path))?;
                 removed += 1;
             }
         }
         Ok(removed)
     }
+}
+
+/// Whether a dump is one that a run into `destination` replaces or removes.
+pub fn is_output_of(dump: &Path, destination: &Path) -> bool {
+    let (Ok(dump), Ok(destination)) = (dump.canonicalize(), destination.canonicalize()) else {
+        return false;
+    };
+    dump.parent() == Some(&destination) && name_given_to(&dump).is_some()
+}
+
+/// A dump's name, if it is still the one that loopdl gave it.
+fn name_given_to(dump: &Path) -> Option<String> {
+    let label = Label::read(dump).ok()??;
+    (*dump.file_name()? == *label.folder).then_some(label.folder)
 }
 
 /// A module's file name without its extension, in characters that mean nothing in a path.

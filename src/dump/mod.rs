@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use destination::Destination;
+pub use destination::{Destination, is_output_of};
 pub use read::{read, read_table};
 pub use write::{RowWriter, write};
 
@@ -25,6 +25,9 @@ const FORMAT: u32 = 1;
 const LABEL: &str = "loopdl-dump.json";
 const ENTITIES: &str = "loopdl-entities.txt";
 const MANIFEST: &str = ".loopdl-facts";
+/// The facts that not every dump of this format has. Each states a guarantee, so that its lack
+/// costs claims, and makes none false.
+const LATER_FACTS: [&str; 1] = ["stable_pointer"];
 /// Follows a defined function in [`ENTITIES`].
 const DEFINED: &str = "\tdefined";
 /// The one row that a relation with no columns can have.

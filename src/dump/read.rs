@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::entities::Entities;
-use super::{DEFINED, EMPTY_ROW, ENTITIES, FORMAT, Label, file_of};
+use super::{DEFINED, EMPTY_ROW, ENTITIES, FORMAT, LATER_FACTS, Label, file_of};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Facts, Symbols, Table};
 use crate::lang::{Kind, Relation};
@@ -53,7 +53,8 @@ pub fn read(folder: &Path, relations: &[&Relation], function: Option<&str>) -> R
     }
     if let Some(name) = function {
         let spellings = [format!("@{name}"), format!("@\"{name}\"")];
-        keep_function(&mut facts, spellings.iter().find_map(|name| entities.get(name)));
+        let wanted = spellings.iter().find_map(|name| entities.get(name));
+        facts = facts.about(wanted.as_slice());
     }
     Ok(facts)
 }
@@ -70,6 +71,9 @@ fn read_file(folder: &Path, relation: &Relation) -> Result<String> {
     match fs::read(&path) {
         Ok(bytes) => decode(&bytes, &path),
         Err(error) if error.kind() == ErrorKind::NotFound => {
+            if relation.in_library && LATER_FACTS.contains(&name.as_str()) {
+                return Ok(String::new());
+            }
             Err(Error::input(format!("`{name}` is needed, and there is no {name}.facts")))
         }
         Err(error) => Err(Error::input(format!("cannot read {name}.facts: {error}"))),
@@ -89,20 +93,16 @@ fn parse<'a>(
     mut symbol: impl FnMut(&'a str, Kind, &mut Symbols) -> Cell,
 ) -> Result<Table> {
     let columns = &relation.columns;
-    // As in Soufflé, an empty line is a row only where it can be the empty symbol.
-    let empty_line_is_row = matches!(&columns[..], [only] if only.kind == Kind::Symbol);
-    let is_blank =
-        |it: char| if empty_line_is_row { "\r\n".contains(it) } else { it.is_whitespace() };
-    let last_line_end = text.trim_end_matches(is_blank).len();
-    let end = text[last_line_end..].find('\n').map_or(text.len(), |rest| last_line_end + rest);
+    // As in Soufflé, a blank line is a row where it can be one of blank symbols, even the last.
+    let takes_blanks = columns.iter().all(|column| column.kind == Kind::Symbol);
+    let is_row = |line: &str| {
+        !line.trim().is_empty() || takes_blanks && line.split('\t').count() == columns.len()
+    };
     let mut table = Table::new(columns.len());
     let mut row = Vec::new();
-    for (number, line) in (1..).zip(text[..end].lines()) {
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| is_row(line)) {
         let fault =
             |cause: String| Error::input(cause).about(format!("{}.facts:{number}", relation.name));
-        if !empty_line_is_row && line.trim_matches(' ').is_empty() {
-            continue;
-        }
         let mut fields = line.split('\t');
         if columns.is_empty() && line.trim() == EMPTY_ROW {
             fields.next();
@@ -130,21 +130,4 @@ fn parse<'a>(
         table.push(&row);
     }
     Ok(table)
-}
-
-/// Drops the rows about the bodies of other functions, as the extractor leaves them out.
-fn keep_function(facts: &mut Facts, function: Option<Cell>) {
-    let Facts { symbols, tables, .. } = facts;
-    for (name, table) in tables {
-        let belongs_elsewhere = |&cell: &Cell| {
-            let owner = symbols.function_of(cell);
-            owner.is_some() && owner != function && (owner != Some(cell) || name == "function")
-        };
-        let mut kept = Table::new(table.arity());
-        table
-            .rows()
-            .filter(|row| !row.iter().any(belongs_elsewhere))
-            .for_each(|row| kept.push(row));
-        *table = kept;
-    }
 }

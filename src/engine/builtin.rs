@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use regress::Regex;
 use rustc_hash::FxHashMap;
 
-use super::{Exhausted, Host};
+use super::{Exhausted, Host, Pattern};
 use crate::facts::{Cell, Symbols};
 use crate::lang::{Builtin, Comparison, Term};
 
@@ -25,7 +24,7 @@ pub struct Builtins {
     /// Buffers for the text of two arguments.
     texts: [String; 2],
     /// A pattern that does not compile drops the row, as in Soufflé.
-    patterns: FxHashMap<Cell, Option<Regex>>,
+    patterns: FxHashMap<Cell, Option<Pattern>>,
     text_bytes_left: usize,
 }
 
@@ -114,8 +113,8 @@ impl Builtins {
     fn matches(&mut self, arguments: &[Cell], host: &impl Host) -> Option<bool> {
         self.texts_of(arguments, host);
         let [pattern, text] = &self.texts;
-        let regex = self.patterns.entry(arguments[0]).or_insert_with(|| whole_match(pattern).ok());
-        regex.as_ref().map(|regex| regex.find(text).is_some())
+        let known = self.patterns.entry(arguments[0]).or_insert_with(|| Pattern::new(pattern).ok());
+        known.as_ref().map(|pattern| pattern.matches(text))
     }
 
     fn is_spelled_as(&mut self, arguments: &[Cell], host: &impl Host) -> bool {
@@ -127,11 +126,6 @@ impl Builtins {
             text == wanted || host.symbols().is_function(arguments[0]) && text[1..] == **wanted
         }
     }
-}
-
-/// The pattern of a `match`, which is ECMAScript's as in Soufflé, or why it is none.
-pub fn whole_match(pattern: &str) -> Result<Regex, regress::Error> {
-    Regex::new(pattern).and_then(|_| Regex::new(&format!("^(?:{pattern})$")))
 }
 
 fn make_text(builtin: Builtin, arguments: &[Cell], host: &impl Host) -> Option<String> {

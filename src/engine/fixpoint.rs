@@ -211,10 +211,13 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         match last_rule {
             _ if self.evaluation.stores[relation].len() <= limit => Ok(()),
             Some(rule) => Err(self.over_budget(rule, Exhausted::Rows)),
-            None => Err(Error::input(format!(
-                "`{}` has more than {limit} rows; raise --max-rows",
-                self.schedule.program.relations[relation].name
-            ))),
+            None => Err(Error::past_row_limit(
+                limit,
+                format!(
+                    "`{}` has more than {limit} rows; raise --max-rows",
+                    self.schedule.program.relations[relation].name
+                ),
+            )),
         }
     }
 
@@ -226,12 +229,15 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
             Exhausted::Patience => return cancellation(),
         };
         let rule = &self.schedule.program.rules[rule];
-        Error::input(format!(
-            "the rule for `{}` at {} {verb} more than {} {unit}; if it does end, raise --max-rows",
-            self.schedule.program.relations[rule.head.relation].name,
-            self.schedule.program.place(rule.span),
-            self.options.max_rows.saturating_mul(factor),
-        ))
+        Error::past_row_limit(
+            self.options.max_rows,
+            format!(
+                "the rule for `{}` at {} {verb} more than {} {unit}; if it does end, raise --max-rows",
+                self.schedule.program.relations[rule.head.relation].name,
+                self.schedule.program.place(rule.span),
+                self.options.max_rows.saturating_mul(factor),
+            ),
+        )
     }
 }
 

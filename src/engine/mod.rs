@@ -12,6 +12,7 @@ mod fixpoint;
 mod growing;
 mod join;
 mod op;
+mod pattern;
 mod pending;
 mod plan;
 mod probe;
@@ -24,9 +25,10 @@ mod store;
 
 #[cfg(feature = "crepe")]
 pub use builtin::Builtins;
-pub use builtin::{constant, whole_match};
+pub use builtin::constant;
 pub use evaluation::{Evaluation, Options, RuleCost};
 pub use join::Workspace;
+pub use pattern::Pattern;
 pub use schedule::Schedule;
 
 use crate::facts::{Cell, Symbols};

@@ -57,6 +57,7 @@ relations! {
     TypeKind "type_kind" 2,
     TypeWidth "type_width" 2,
     TypeSize "type_size" 3,
+    StablePointer "stable_pointer" 1,
     Constant "constant" 2,
     Integer "integer" 2,
     SmallInteger "small_integer" 2,

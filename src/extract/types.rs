@@ -92,6 +92,9 @@ impl<'m> Extractor<'m> {
             let bits = self.number(bits);
             self.tables.add(Fact::TypeWidth, [cell, bits]);
         }
+        if self.module.is_stable_pointer(ty) {
+            self.tables.add(Fact::StablePointer, [cell]);
+        }
         if let Some(fixed) = self.module.fixed_type(ty)
             && let (Ok(stored), Ok(allocated)) =
                 (i32::try_from(fixed.stored()), i32::try_from(fixed.allocated()))

@@ -11,12 +11,11 @@ use object::{ReadCache, ReadRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
-use super::clang::Compilation;
+use super::clang::{Compilation, compilations};
 use super::container::{embedded_modules, format_of, members};
-use super::format::Format;
-use super::{Input, LoadOptions, Origin, name_of, unreadable};
+use super::format::{Format, is_named_as_ir};
+use super::{Input, LoadOptions, Origin, Output, name_of, unreadable, would_be_lost};
 use crate::error::{Error, Result};
-use crate::output::files::STAGING_PREFIX;
 use crate::output::terminal::counted;
 use crate::{dump, text};
 
@@ -29,23 +28,28 @@ pub struct Found {
 }
 
 /// Finds the modules in `paths`. A folder's walk leaves out `output`.
-pub fn discover(paths: &[PathBuf], options: &LoadOptions, output: Option<&Path>) -> Found {
-    let output = output.and_then(|output| fs::canonicalize(output).ok());
-    let mut search = Search { found: Found::default(), options, output };
-    for path in paths {
-        search.named(path, Place::CommandLine);
-    }
-    search.found
+pub fn discover(paths: &[PathBuf], options: &LoadOptions, output: Output<'_>) -> Found {
+    Search::through(paths, options, output).found
 }
 
 /// The one module at `path`, for a command that takes no more.
-pub fn single(path: &Path, options: &LoadOptions) -> Result<Input> {
-    match <[Input; 1]>::try_from(discover(&[path.to_owned()], options, None).inputs) {
-        Ok([input]) => Ok(input),
-        Err(inputs) => {
-            let message = format!("it holds {} modules, and this command takes one", inputs.len());
-            Err(Error::usage(message).about(name_of(path)))
+pub fn single(path: &Path, options: &LoadOptions, output: Output<'_>) -> Result<Input> {
+    let Search { found, reads_output, .. } = Search::through(&[path.to_owned()], options, output);
+    let [input] = <[Input; 1]>::try_from(found.inputs).map_err(|inputs| {
+        let message = format!("it holds {} modules, and this command takes one", inputs.len());
+        Error::usage(message).about(name_of(path))
+    })?;
+    let includes_output = || match &input.origin {
+        Origin::Source(source) => source.files_read(options).iter().any(|file| output.is(file)),
+        _ => false,
+    };
+    match output {
+        Output::Module(file)
+            if output.replaces_other_than_ir() && (reads_output || includes_output()) =>
+        {
+            Err(would_be_lost(file))
         }
+        _ => Ok(input),
     }
 }
 
@@ -84,10 +88,18 @@ impl Storage<'_> {
 struct Search<'a> {
     found: Found,
     options: &'a LoadOptions,
-    output: Option<PathBuf>,
+    output: Output<'a>,
+    /// Whether the output is one of the files that led to a module.
+    reads_output: bool,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn through(paths: &[PathBuf], options: &'a LoadOptions, output: Output<'a>) -> Self {
+        let mut search = Self { found: Found::default(), options, output, reads_output: false };
+        paths.iter().for_each(|path| search.named(path, Place::CommandLine));
+        search
+    }
+
     fn add(&mut self, name: String, origin: Origin) {
         self.found.inputs.push(Input { name, origin });
     }
@@ -103,7 +115,14 @@ impl Search<'_> {
         let (before, passed_over) = (self.found.inputs.len(), self.found.passed_over);
         let name = name_of(path);
         let mut outcome = match fs::metadata(path) {
-            _ if path == "-" => self.stream(io::stdin(), path, place),
+            _ if path == Path::new("-") => {
+                self.reads_output |= self.output.is(Path::new("/dev/stdin"));
+                self.stream(io::stdin(), path, place)
+            }
+            _ if self.output.replaces_dump(path) => {
+                Err(Error::usage("this run would replace the dump; give --out another folder")
+                    .about(&name))
+            }
             Ok(metadata) if metadata.is_dir() => {
                 self.folder(path);
                 Ok(())
@@ -136,7 +155,7 @@ impl Search<'_> {
             };
             let path = entry.path();
             if entry.file_type().is_dir() {
-                if entry.depth() > 0 && self.is_output(path) {
+                if entry.depth() > 0 && self.output.owns(path) {
                     entries.skip_current_dir();
                 } else if dump::is_marked(path) || entry.depth() == 0 && dump::has_facts(path) {
                     self.found.inputs.push(Input::dump(path));
@@ -154,19 +173,12 @@ impl Search<'_> {
         }
     }
 
-    fn is_output(&self, folder: &Path) -> bool {
-        folder
-            .file_name()
-            .is_some_and(|name| name.as_bytes().starts_with(STAGING_PREFIX.as_bytes()))
-            || self.output.is_some() && fs::canonicalize(folder).ok() == self.output
-    }
-
     /// A link that loops or dangles hides no module, unless it is named as one.
     fn unreadable_entry(&mut self, root: &Path, error: walkdir::Error) {
         let path = error.path().unwrap_or(root).to_owned();
         let is_dead_link = path.is_symlink() && !path.exists();
         match error.into_io_error() {
-            Some(error) if !is_dead_link || Format::of(b"", &path) == Format::Ir => {
+            Some(error) if !is_dead_link || is_named_as_ir(&path) => {
                 self.add(name_of(&path), Origin::Unusable(unreadable(error)));
             }
             _ => self.found.passed_over += 1,
@@ -175,7 +187,10 @@ impl Search<'_> {
 
     fn file(&mut self, path: &Path, name: &str, place: Place) -> Result<()> {
         let data = ReadCache::new(File::open(path).map_err(unreadable)?);
-        self.contents(&data, Storage::File(path, 0), path, name, place)
+        let before = self.found.inputs.len();
+        self.contents(&data, Storage::File(path, 0), path, name, place)?;
+        self.reads_output |= self.found.inputs.len() > before && self.output.is(path);
+        Ok(())
     }
 
     /// Reads a pipe whole, since it can be read only once.
@@ -207,23 +222,28 @@ impl Search<'_> {
             Format::Archive if place != Place::Archive => {
                 self.archive(data, storage, path, name)?
             }
+            Format::Foreign(what) if is_named || is_named_as_ir(path) => {
+                return Err(Error::input(format!("this is {what}")));
+            }
             _ if !is_named => self.found.passed_over += 1,
             Format::Source => self.add(name.into(), Origin::Source(Compilation::of_file(path))),
             Format::CompilationDatabase => {
-                for (file, compilation) in Compilation::of_database(whole()?, path)? {
+                for (file, compilation) in compilations(whole()?, path, self.options)? {
                     match compilation {
                         Some(compilation) => self.add(name_of(&file), Origin::Source(compilation)),
                         None => self.found.passed_over += 1,
                     }
                 }
             }
-            Format::Archive | Format::Other => match listed_paths(whole()?, path) {
-                Some(paths) if place == Place::CommandLine => {
-                    paths.iter().for_each(|path| self.named(path, Place::List));
+            Format::Archive | Format::Foreign(_) | Format::Other => {
+                match listed_paths(whole()?, path) {
+                    Some(paths) if place == Place::CommandLine => {
+                        paths.iter().for_each(|path| self.named(path, Place::List));
+                    }
+                    // LLVM's parser says what is wrong with it.
+                    _ => self.add(name.into(), storage.origin(0..size)),
                 }
-                // LLVM's parser says what is wrong with it.
-                _ => self.add(name.into(), storage.origin(0..size)),
-            },
+            }
         }
         Ok(())
     }

@@ -16,23 +16,41 @@ pub enum Format {
     Object,
     Source,
     CompilationDatabase,
+    /// What the file is, and what to do about it.
+    Foreign(&'static str),
     Other,
 }
 
+/// The first bytes of files that may have IR behind them, where loopdl cannot reach it.
+const FOREIGN: [(&[u8], &str); 8] = [
+    (
+        b"\0asm",
+        "a WebAssembly (wasm) object, which loopdl cannot read; compile with -emit-llvm or -flto",
+    ),
+    (b"\x01\xDF", "an XCOFF object, which loopdl cannot read; compile with -emit-llvm or -flto"),
+    (b"\x01\xF7", "an XCOFF object, which loopdl cannot read; compile with -emit-llvm or -flto"),
+    (b"\x03\x02\x23\x07", "SPIR-V, not LLVM IR; compile with -emit-llvm"),
+    (b"\xCA\xFE\xBA\xBE\0\0\0", "a universal binary; take one architecture out with lipo -thin"),
+    (b"\x1F\x8B", "compressed with gzip; unpack it first"),
+    (b"\xFD7zXZ\0", "compressed with xz; unpack it first"),
+    (b"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"),
+];
+
 impl Format {
     pub fn of(head: &[u8], path: &Path) -> Self {
-        let is_named = |wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
         if is_bitcode(head) {
             Self::Ir
         } else if head.starts_with(b"!<arch>\n") || head.starts_with(b"!<thin>\n") {
             Self::Archive
+        } else if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)) {
+            Self::Foreign(what)
         } else if is_object(head) {
             Self::Object
-        } else if is_named("ll") || is_named("bc") || starts_as_ir_text(head) {
+        } else if is_named_as_ir(path) || starts_as_ir_text(head) {
             Self::Ir
         } else if is_source(path) {
             Self::Source
-        } else if is_named("json") {
+        } else if has_extension(path, "json") {
             Self::CompilationDatabase
         } else {
             Self::Other
@@ -40,8 +58,17 @@ impl Format {
     }
 }
 
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+}
+
+pub fn is_named_as_ir(path: &Path) -> bool {
+    has_extension(path, "ll") || has_extension(path, "bc")
+}
+
 pub fn is_source(path: &Path) -> bool {
-    const EXTENSIONS: [&str; 9] = ["c", "i", "C", "cc", "cp", "cpp", "cxx", "c++", "ii"];
+    const EXTENSIONS: [&str; 13] =
+        ["c", "i", "C", "cc", "CC", "cp", "cpp", "CPP", "cxx", "CXX", "c++", "C++", "ii"];
     path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known))
 }
 

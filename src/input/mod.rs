@@ -4,8 +4,8 @@ mod clang;
 mod container;
 mod discover;
 mod format;
+mod output;
 
-use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -15,6 +15,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use discover::{Found, discover, single};
+pub use output::{Output, would_be_lost};
 
 use crate::error::{Error, Result};
 use crate::facts::Facts;
@@ -126,22 +127,21 @@ impl Input {
 
     /// The verified module, after `--passes`.
     pub fn module(&self, options: &LoadOptions) -> Result<Module> {
-        let bytes: Cow<'_, [u8]> = match &self.origin {
+        let mut module = match &self.origin {
             Origin::File { path, bytes } => {
                 options.check_size(bytes.end - bytes.start)?;
-                read_range(Path::new(path), bytes).map_err(unreadable)?.into()
+                Module::parse(&read_range(Path::new(path), bytes).map_err(unreadable)?, &self.name)?
             }
-            Origin::Memory(bytes) => bytes.into(),
-            Origin::Source(compilation) => compilation.run(options)?.into(),
+            Origin::Memory(bytes) => Module::parse(bytes, &self.name)?,
+            Origin::Source(compilation) => {
+                let mut module = compilation.module(options, &self.name)?;
+                // Unoptimised code has no phis.
+                module.run_passes("mem2reg")?;
+                module
+            }
             Origin::Dump(_) => return Err(Error::input("this needs IR, and a dump holds none")),
             Origin::Unusable(error) => return Err(error.clone()),
         };
-        options.check_size(bytes.len() as u64)?;
-        let mut module = Module::parse(&bytes, &self.name)?;
-        if matches!(self.origin, Origin::Source(_)) {
-            // Unoptimised code has no phis.
-            module.run_passes("mem2reg")?;
-        }
         if let Some(pipeline) = &options.passes {
             module.run_passes(pipeline)?;
         }

@@ -1,10 +1,8 @@
-//! What moving a loop's exit test needs: conditions, users, branch metadata and wrap flags.
+//! What moving a loop's exit test needs: conditions, users and branch metadata.
 
 use super::edit::require;
-use super::inst::{node_operands, node_text};
-use super::sys::LLVMAttributeReturnIndex;
 use super::sys::core::*;
-use super::{Attribute, Block, Editor, Inst, Opcode, Place, Value, linked};
+use super::{Block, Editor, Inst, Opcode, Place, Value, linked};
 use crate::error::Result;
 
 impl<'m> Value<'m> {
@@ -52,23 +50,6 @@ impl<'m> Editor<'m> {
         self.erase(terminator)
     }
 
-    /// Empties the properties of a branch's `!llvm.loop` that have this name.
-    pub fn drop_loop_property(&mut self, branch: Inst<'m>, name: &str) -> Result<()> {
-        self.touch(branch)?;
-        let Some(id) = branch.loop_id() else { return Ok(()) };
-        for (slot, property) in (0..).zip(node_operands(id)) {
-            let first = property.and_then(|property| *node_operands(property).first()?);
-            if first.is_some_and(|first| node_text(first) == name.as_bytes()) {
-                // SAFETY: the node is live and has this slot.
-                unsafe {
-                    let empty = LLVMMDNodeInContext2(self.module.context, std::ptr::null_mut(), 0);
-                    LLVMReplaceMDNodeOperandWith(id.raw(), slot, empty);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Gives each instruction the other's metadata of one kind.
     pub fn exchange_metadata(&mut self, one: Inst<'m>, other: Inst<'m>, kind: &str) -> Result<()> {
         self.touch(one)?;
@@ -79,45 +60,6 @@ impl<'m> Editor<'m> {
             let nodes = [one, other].map(|inst| LLVMGetMetadata(inst.raw(), kind));
             LLVMSetMetadata(one.raw(), kind, nodes[1]);
             LLVMSetMetadata(other.raw(), kind, nodes[0]);
-        }
-        Ok(())
-    }
-
-    /// Lets a call take and give poison without undefined behaviour.
-    pub fn drop_noundef(&mut self, call: Inst<'m>) -> Result<()> {
-        require(call.opcode() == Opcode::Call, "only a call has attributes")?;
-        self.touch(call)?;
-        let noundef = Attribute::named("noundef").0;
-        // SAFETY: the instruction is a live call. Index 0 is its result, and the rest its arguments.
-        unsafe {
-            for index in 0..=LLVMGetNumArgOperands(call.raw()) {
-                LLVMRemoveCallSiteEnumAttribute(call.raw(), index, noundef);
-            }
-            LLVMSetMetadata(call.raw(), call.metadata_kind("noundef"), std::ptr::null_mut());
-        }
-        Ok(())
-    }
-
-    /// Clears `nsw`, `nuw`, `disjoint` and `samesign` from arithmetic or a comparison, and the
-    /// `range` of a call.
-    pub fn drop_wrap_flags(&mut self, inst: Inst<'m>) -> Result<()> {
-        self.touch(inst)?;
-        // SAFETY: the instruction is live, and each flag is one that its opcode has.
-        unsafe {
-            match inst.opcode() {
-                Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::Shl => {
-                    LLVMSetNSW(inst.raw(), 0);
-                    LLVMSetNUW(inst.raw(), 0);
-                }
-                Opcode::Or => LLVMSetIsDisjoint(inst.raw(), 0),
-                Opcode::ICmp => LLVMSetICmpSameSign(inst.raw(), 0),
-                Opcode::Call => {
-                    let range = Attribute::named("range").0;
-                    LLVMRemoveCallSiteEnumAttribute(inst.raw(), LLVMAttributeReturnIndex, range);
-                    LLVMSetMetadata(inst.raw(), inst.metadata_kind("range"), std::ptr::null_mut());
-                }
-                _ => {}
-            }
         }
         Ok(())
     }

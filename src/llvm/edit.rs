@@ -244,28 +244,26 @@ impl<'m> Editor<'m> {
         for &(value, from) in inputs {
             self.add_incoming(rebuilt, value, from)?;
         }
-        self.copy_location(phi, rebuilt);
-        // SAFETY: both are live phis of one type, and the entries are read in range, then freed.
+        // SAFETY: both are live phis of one type.
         unsafe {
             if LLVMCanValueUseFastMathFlags(phi.raw()) != 0 {
                 LLVMSetFastMathFlags(rebuilt.raw(), LLVMGetFastMathFlags(phi.raw()));
             }
-            let mut count = 0;
-            let entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(phi.raw(), &mut count);
-            for index in 0..count as u32 {
-                let node = LLVMValueMetadataEntriesGetMetadata(entries, index);
-                let node = LLVMMetadataAsValue(self.module.context, node);
-                LLVMSetMetadata(
-                    rebuilt.raw(),
-                    LLVMValueMetadataEntriesGetKind(entries, index),
-                    node,
-                );
-            }
-            LLVMDisposeValueMetadataEntries(entries);
         }
-        self.replace(phi, rebuilt.value())?;
-        self.rename(rebuilt.value(), &phi.value().name());
+        self.succeed(phi, rebuilt)?;
         Ok(rebuilt)
+    }
+
+    /// Replaces an instruction by a new one, which inherits its name, location and metadata.
+    pub(super) fn succeed(&mut self, old: Inst<'m>, heir: Inst<'m>) -> Result<()> {
+        self.copy_location(old, heir);
+        for (kind, node) in old.metadata() {
+            // SAFETY: the instruction and the node are live.
+            unsafe { LLVMSetMetadata(heir.raw(), kind, node.raw()) }
+        }
+        self.replace(old, heir.value())?;
+        self.rename(heir.value(), &old.value().name());
+        Ok(())
     }
 
     /// An empty block, laid out after another.

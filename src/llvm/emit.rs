@@ -5,10 +5,8 @@ use std::ffi::CStr;
 use super::edit::require;
 use super::sys::core::*;
 use super::sys::prelude::{LLVMTypeRef, LLVMValueRef};
-use super::sys::{
-    LLVMAttributeFunctionIndex, LLVMIntPredicate, LLVMLinkage, LLVMOpcode, LLVMUnnamedAddr,
-};
-use super::{Attribute, Editor, Function, Inst, Opcode, Place, Type, TypeKind, Value, ValueKind};
+use super::sys::{LLVMIntPredicate, LLVMLinkage, LLVMOpcode, LLVMUnnamedAddr};
+use super::{Editor, Function, Inst, Opcode, Place, Type, TypeKind, Value, ValueKind};
 use crate::error::{Error, Result};
 
 /// New values are named, so that the program's unnamed ones keep their numbers.
@@ -57,29 +55,6 @@ impl<'m> Editor<'m> {
         width.ok_or_else(|| Error::rules("only integers and pointers can be checked"))
     }
 
-    /// Takes away the flags by which an integer or pointer operation can make poison.
-    pub fn drop_flags(&mut self, inst: Inst<'m>) -> Result<()> {
-        use Opcode::*;
-        self.touch(inst)?;
-        let raw = inst.raw();
-        // SAFETY: the instruction is live, and loses only the flags of its opcode.
-        unsafe {
-            match inst.opcode() {
-                Add | Sub | Mul | Shl | Trunc => {
-                    LLVMSetNSW(raw, 0);
-                    LLVMSetNUW(raw, 0);
-                }
-                UDiv | SDiv | LShr | AShr => LLVMSetExact(raw, 0),
-                Or => LLVMSetIsDisjoint(raw, 0),
-                ZExt => LLVMSetNNeg(raw, 0),
-                ICmp => LLVMSetICmpSameSign(raw, 0),
-                GetElementPtr => LLVMGEPSetNoWrapFlags(raw, 0),
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
     /// A private, NUL-terminated string.
     pub fn add_text(&mut self, text: &str) -> Value<'m> {
         // SAFETY: the module is live, and the text's length is given.
@@ -96,20 +71,13 @@ impl<'m> Editor<'m> {
     }
 
     /// Defines `void @loopdl.check(i1 holds, ptr text)`, which prints the text and exits
-    /// unless `holds`. No function can then promise to return or to leave memory alone.
+    /// unless `holds`. No function or call can then promise to return or to leave memory alone.
     pub fn define_check(&mut self) -> Value<'m> {
         let (context, module, builder) = (self.module.context, self.module.raw, self.builder);
         let format = self.add_text("%s\n").raw();
-        let promises = ["memory", "willreturn", "speculatable", "nosync", "nofree"];
-        let promises = promises.map(Attribute::named);
+        self.drop_purity();
         // SAFETY: all handles are live, and each call has the arguments that its type lists.
         Value::new(unsafe {
-            for function in self.module.functions().filter(|function| function.is_defined()) {
-                for promise in &promises {
-                    let function = function.value().raw();
-                    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, promise.0);
-                }
-            }
             let (void, int) = (LLVMVoidTypeInContext(context), LLVMInt32TypeInContext(context));
             let (flag, text) = (LLVMInt1TypeInContext(context), LLVMTypeOf(format));
             let call = |name: &CStr, ty: LLVMTypeRef, arguments: &mut [LLVMValueRef]| {

@@ -4,14 +4,15 @@ use super::sys::core::*;
 use super::sys::debuginfo::*;
 use super::sys::prelude::{LLVMMetadataRef, LLVMValueRef};
 use super::sys::{self, LLVMAtomicOrdering};
-use super::{Block, Opcode, Value, borrow_bytes};
+use super::{Block, Opcode, Type, TypeKind, Value, borrow_bytes};
 use crate::text::printable_bytes;
 
 /// The words for the bits of [`Inst::flags`], lowest first.
-pub const FLAGS: [&str; 17] = [
+#[rustfmt::skip]
+pub const FLAGS: [&str; 18] = [
     "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", // as in `LLVMFastMathFlags`
     "nsw", "nuw", "exact", "disjoint", "nneg", "samesign", "inbounds", "nusw", "volatile",
-    "atomic",
+    "atomic", "swifterror",
 ];
 const NSW: u32 = 1 << 7;
 const NUW: u32 = 1 << 8;
@@ -23,6 +24,7 @@ const INBOUNDS: u32 = 1 << 13;
 const NUSW: u32 = 1 << 14;
 const VOLATILE: u32 = 1 << 15;
 const ATOMIC: u32 = 1 << 16;
+const SWIFTERROR: u32 = 1 << 17;
 
 const INTEGER_PREDICATES: [&str; 10] =
     ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"];
@@ -180,7 +182,8 @@ impl<'m> Inst<'m> {
                 }
                 CmpXchg | AtomicRmw => ATOMIC | bit(VOLATILE, LLVMGetVolatile(raw)),
                 Fence => ATOMIC,
-                Br | Ret | Switch | Alloca | SExt | BitCast | And | Unreachable => 0,
+                Alloca => bit(SWIFTERROR, self.is_swifterror().into()),
+                Br | Ret | Switch | SExt | BitCast | And | Unreachable => 0,
                 _ if LLVMCanValueUseFastMathFlags(raw) != 0 => {
                     LLVMGetFastMathFlags(raw) & sys::LLVMFastMathAll
                 }
@@ -215,6 +218,53 @@ impl<'m> Inst<'m> {
         unsafe {
             let context = LLVMGetValueContext(self.raw());
             LLVMGetMDKindIDInContext(context, name.as_ptr().cast(), name.len() as u32)
+        }
+    }
+
+    /// Each kind of metadata that it has but its location, and the node.
+    pub(super) fn metadata(self) -> Vec<(u32, Value<'m>)> {
+        // SAFETY: the instruction is live, and the entries are read in range, then freed.
+        unsafe {
+            let (context, mut count) = (LLVMGetValueContext(self.raw()), 0);
+            let entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(self.raw(), &mut count);
+            let entry = |index| {
+                let node = LLVMValueMetadataEntriesGetMetadata(entries, index);
+                let kind = LLVMValueMetadataEntriesGetKind(entries, index);
+                (kind, Value::new(LLVMMetadataAsValue(context, node)))
+            };
+            // Despite its name, the function lists the location too.
+            let location = self.metadata_kind("dbg");
+            let all = (0..count as u32).map(entry).filter(|&(kind, _)| kind != location).collect();
+            LLVMDisposeValueMetadataEntries(entries);
+            all
+        }
+    }
+
+    /// Whether an alloca is marked `swifterror`, which only its text tells. Printing takes time in
+    /// proportion to the module, so a copy is printed in a module of its own.
+    fn is_swifterror(self) -> bool {
+        // SAFETY: the instruction is a live alloca, and its copy goes with the new module.
+        unsafe {
+            if Type::new(LLVMGetAllocatedType(self.raw())).kind() != TypeKind::Pointer
+                || self.operand(0).and_then(Value::as_i64).is_none()
+            {
+                return false;
+            }
+            let (context, unnamed) = (LLVMGetValueContext(self.raw()), c"".as_ptr());
+            let module = LLVMModuleCreateWithNameInContext(unnamed, context);
+            let ty = LLVMFunctionType(LLVMVoidTypeInContext(context), std::ptr::null_mut(), 0, 0);
+            let function = LLVMAddFunction(module, unnamed, ty);
+            let (builder, copy) =
+                (LLVMCreateBuilderInContext(context), LLVMInstructionClone(self.raw()));
+            LLVMPositionBuilderAtEnd(
+                builder,
+                LLVMAppendBasicBlockInContext(context, function, unnamed),
+            );
+            LLVMInsertIntoBuilder(builder, copy);
+            let text = Value::new(copy).print();
+            LLVMDisposeBuilder(builder);
+            LLVMDisposeModule(module);
+            text.windows(15).any(|words| words == b" swifterror ptr")
         }
     }
 

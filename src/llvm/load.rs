@@ -139,6 +139,11 @@ fn explain_failure(bytes: &[u8], is_bitcode: bool, message: &str) -> String {
             "written by LLVM {producer}, which is newer than the LLVM {} in use: {cause}",
             version()
         ),
+        _ if cause.contains("Expected a single module") => {
+            "the bitcode holds several modules, as after llvm-cat or -fsplit-lto-unit; \
+             take each out with llvm-modextract -b -n N"
+                .into()
+        }
         _ if is_bitcode => format!("damaged bitcode: {cause}"),
         _ => format!("not valid LLVM IR: {cause}"),
     }

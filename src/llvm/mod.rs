@@ -16,8 +16,10 @@ mod load;
 mod module;
 mod names;
 mod opcode;
+mod promises;
 mod split;
 mod ty;
+mod unused;
 mod value;
 
 use std::ffi::{CStr, c_char};
@@ -33,6 +35,7 @@ pub use load::{BITCODE_MAGIC, is_bitcode};
 pub use module::Module;
 pub use names::write_name;
 pub use opcode::Opcode;
+pub use promises::Change;
 pub use ty::{FixedType, Type, TypeKind};
 pub use value::{Value, ValueKind};
 

@@ -69,6 +69,11 @@ impl<'m> Type<'m> {
         (self.kind() == TypeKind::Integer).then(|| unsafe { LLVMGetIntTypeWidth(self.0) })
     }
 
+    fn address_space(self) -> Option<u32> {
+        // SAFETY: the type is a live pointer type.
+        (self.kind() == TypeKind::Pointer).then(|| unsafe { LLVMGetPointerAddressSpace(self.0) })
+    }
+
     /// Whether this is a target type that, like a token, no phi or select may have.
     /// The C API does not tell; in LLVM 22 these are DirectX's resource handles.
     pub fn is_token_like(self) -> bool {
@@ -183,24 +188,38 @@ impl Module {
 
     /// The bits in which a pointer type's offsets are computed, which the C API does not tell.
     pub fn index_width(&self, ty: Type<'_>) -> Option<u32> {
-        if ty.kind() != TypeKind::Pointer {
-            return None;
-        }
-        // SAFETY: both are live, the type is a pointer, and the layout string ends in NUL.
-        let (space, layout) = unsafe {
-            (LLVMGetPointerAddressSpace(ty.0), CStr::from_ptr(LLVMGetDataLayoutStr(self.raw)))
-        };
-        let layout = layout.to_string_lossy();
-        Some(index_width_in(&layout, space).or_else(|| index_width_in(&layout, 0)).unwrap_or(64))
+        let (layout, space) = (self.layout_text(), ty.address_space()?);
+        let fields = pointer_fields(&layout, space).or_else(|| pointer_fields(&layout, 0));
+        Some(fields.and_then(|it| it.get(4).or(it.get(1))?.parse().ok()).unwrap_or(64))
+    }
+
+    /// Whether a type is a pointer, or a vector of them, whose bits never change by themselves.
+    pub fn is_stable_pointer(&self, ty: Type<'_>) -> bool {
+        let is_vector = matches!(ty.kind(), TypeKind::Vector | TypeKind::ScalableVector);
+        let scalar = ty.element().filter(|_| is_vector).unwrap_or(ty);
+        let Some(space) = scalar.address_space() else { return false };
+        let layout = self.layout_text();
+        let lists = layout.split('-').filter_map(|specification| specification.strip_prefix("ni:"));
+        let is_listed = lists.flat_map(|list| list.split(':')).any(|it| it.parse() == Ok(space));
+        let is_flagged = |fields: Vec<&str>| without_name(fields[0]).contains('u');
+        !is_listed && !pointer_fields(&layout, space).is_some_and(is_flagged)
+    }
+
+    fn layout_text(&self) -> String {
+        // SAFETY: the module is live, and its layout string ends in NUL.
+        unsafe { CStr::from_ptr(LLVMGetDataLayoutStr(self.raw)) }.to_string_lossy().into_owned()
     }
 }
 
-/// Reads `p[flags][space][(name)]:size:abi[:preferred[:index]]`. The last one counts.
-fn index_width_in(layout: &str, space: u32) -> Option<u32> {
+/// The fields of `p[flags][space][(name)]:size:abi[:preferred[:index]]`. The last one counts.
+fn pointer_fields(layout: &str, space: u32) -> Option<Vec<&str>> {
     layout.rsplit('-').find_map(|specification| {
         let fields: Vec<&str> = specification.strip_prefix('p')?.split(':').collect();
-        let number = fields[0].split('(').next()?.trim_start_matches(char::is_alphabetic);
-        let bits = fields.get(4).or(fields.get(1))?;
-        (number.parse().unwrap_or(0) == space).then(|| bits.parse().ok())?
+        let number = without_name(fields[0]).trim_start_matches(char::is_alphabetic);
+        (number.parse().unwrap_or(0) == space).then_some(fields)
     })
+}
+
+fn without_name(field: &str) -> &str {
+    field.split_once('(').map_or(field, |(before, _)| before)
 }

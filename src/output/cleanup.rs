@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpid};
-use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::signal::*;
 use signal_hook::iterator::Signals;
 
 /// What an early end must take with it.
@@ -24,7 +24,7 @@ pub fn leftovers() -> MutexGuard<'static, Leftovers> {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
         survive_file_size_limit();
-        let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) else { return };
+        let Ok(mut signals) = Signals::new(fatal_signals()) else { return };
         std::thread::spawn(move || {
             if let Some(signal) = signals.forever().next() {
                 let _held_to_the_end = sweep();
@@ -33,6 +33,16 @@ pub fn leftovers() -> MutexGuard<'static, Leftovers> {
         });
     });
     LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The signals by which a terminal, a user or a scheduler ends a process. Apart from interrupts,
+/// those that the caller has us ignore, as `nohup` does, stay ignored.
+fn fatal_signals() -> impl Iterator<Item = i32> {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0);
+    let others = [SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU].into_iter();
+    others.filter(move |signal| ignored >> (signal - 1) & 1 == 0).chain([SIGINT, SIGTERM])
 }
 
 /// Turns `ulimit -f` from a fatal signal into a failed write, like a full disk.

@@ -1,12 +1,11 @@
 //! Files that appear whole or not at all.
 //!
 //! Output is written in a hidden folder beside its destination, then renamed into place.
-//! A manifest in each output folder says which of its files a later run may remove.
 
-use std::collections::BTreeSet;
-use std::fmt::Write as _;
-use std::fs::{self, File};
-use std::io;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{FlockOperation, flock};
@@ -23,24 +22,60 @@ pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| Error::output(format!("cannot write {}: {error}", path.display()))
 }
 
+pub fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+    (one.dev(), one.ino()) == (other.dev(), other.ino())
+}
+
 /// Writes one file. If that fails or is interrupted, what was there before remains.
 pub fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        // A device or a pipe is written to, not replaced.
-        return fs::write(path, contents).map_err(cannot_write(path));
-    }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let write = || {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            // A device or a pipe is written to, not replaced.
+            return fs::write(path, contents);
+        }
+        let links = links_from(path)?;
+        if let Some(existing) = &existing
+            && let Some(mut open) = already_open(&links, existing)?
+        {
+            return open.write_all(contents);
+        }
+        let target = &links[links.len() - 1];
         let staging = Staging::inside(target.parent().unwrap_or(Path::new(".")))?;
         let staged = staging.path().join("file");
         fs::write(&staged, contents)?;
         if let Some(existing) = existing {
             fs::set_permissions(&staged, existing.permissions())?;
         }
-        fs::rename(&staged, &target)
+        fs::rename(&staged, target)
     };
     write().map_err(cannot_write(path))
+}
+
+/// A path, and each that its symbolic links lead to. The last need not exist.
+fn links_from(path: &Path) -> io::Result<Vec<PathBuf>> {
+    const MOST_LINKS: usize = 40;
+    let next = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    let links: Vec<_> = std::iter::successors(Some(path.into()), next).take(MOST_LINKS).collect();
+    if links.len() == MOST_LINKS { Err(rustix::io::Errno::LOOP.into()) } else { Ok(links) }
+}
+
+/// The file, if the caller has opened it for us: replacing it would lose what else they write.
+fn already_open(links: &[PathBuf], file: &Metadata) -> io::Result<Option<File>> {
+    for stream in [io::stdout().as_fd(), io::stderr().as_fd()] {
+        if let Ok(stream) = stream.try_clone_to_owned().map(File::from)
+            && is_same_file(&stream.metadata()?, file)
+        {
+            return Ok(Some(stream));
+        }
+    }
+    let is_descriptor = |link: &&PathBuf| {
+        let folder = link.parent().and_then(|folder| fs::canonicalize(folder).ok());
+        folder.is_some_and(|it| {
+            it.ends_with("fd") && (it.starts_with("/proc") || it.starts_with("/dev"))
+        })
+    };
+    links.iter().find(is_descriptor).map(|link| File::options().append(true).open(link)).transpose()
 }
 
 /// A hidden folder for unfinished output, removed on drop and on an interrupt.
@@ -102,53 +137,4 @@ fn remove_abandoned(folder: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Moves the files of `staged` into `folder`, where they replace all that its `manifest` lists.
-/// Call it under [`leftovers`], so that no interrupt falls between two files.
-pub fn publish(staged: &Path, folder: &Path, manifest: &str) -> io::Result<()> {
-    let names: io::Result<BTreeSet<_>> =
-        fs::read_dir(staged)?.map(|entry| Ok(entry?.file_name())).collect();
-    let names = names?;
-    let mut listing = String::new();
-    for name in &names {
-        let size = fs::metadata(staged.join(name))?.len();
-        let _ = writeln!(listing, "{size}\t{}", name.display());
-    }
-    fs::write(staged.join(manifest), listing)?;
-    if fs::symlink_metadata(folder).is_err() {
-        return fs::rename(staged, folder);
-    }
-    if let Some(name) = names.iter().find(|name| folder.join(name).is_dir()) {
-        return Err(io::Error::other(format!("{} is a folder", name.display())));
-    }
-    let earlier = written_before(folder, manifest);
-    for name in &names {
-        fs::rename(staged.join(name), folder.join(name))?;
-    }
-    for stale in earlier.iter().filter(|name| !names.contains(name.as_os_str())) {
-        fs::remove_file(folder.join(stale))?;
-    }
-    fs::rename(staged.join(manifest), folder.join(manifest))
-}
-
-/// Removes what loopdl wrote in `folder`, and the folder too if it holds nothing else.
-pub fn withdraw(folder: &Path, manifest: &str) -> io::Result<()> {
-    for name in written_before(folder, manifest) {
-        fs::remove_file(folder.join(name))?;
-    }
-    let _ = fs::remove_file(folder.join(manifest));
-    let _ = fs::remove_dir(folder);
-    Ok(())
-}
-
-/// The files in `folder` that an earlier run wrote and that still have the size it gave them.
-fn written_before(folder: &Path, manifest: &str) -> BTreeSet<PathBuf> {
-    let listing = fs::read_to_string(folder.join(manifest)).unwrap_or_default();
-    let unchanged = |line: &str| {
-        let (size, name) = line.split_once('\t').filter(|(_, name)| !name.contains('/'))?;
-        let file = fs::symlink_metadata(folder.join(name)).ok()?;
-        (file.is_file() && size.parse() == Ok(file.len())).then(|| name.into())
-    };
-    listing.lines().filter_map(unchanged).collect()
 }

@@ -2,4 +2,5 @@
 
 pub mod cleanup;
 pub mod files;
+pub mod folder;
 pub mod terminal;

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use super::{Results, ordered_rows};
 use crate::error::Result;
 use crate::lang::{Relation, RelationId};
-use crate::output::cleanup::leftovers;
-use crate::output::files::{Staging, cannot_write, publish};
+use crate::output::files::{Staging, cannot_write};
+use crate::output::folder::{OutputFolder, Turn};
 use crate::text::printable;
 
 const MANIFEST: &str = ".loopdl-tables";
@@ -80,6 +80,8 @@ fn is_formula(text: &str) -> bool {
 /// The tables of one run, out of sight until they are whole.
 pub struct Tables {
     folder: PathBuf,
+    /// The shard that this run is, as `I/N`.
+    shard: Option<String>,
     staging: Staging,
     files: Vec<(String, BufWriter<File>)>,
 }
@@ -87,6 +89,7 @@ pub struct Tables {
 impl Tables {
     pub fn create<'a>(
         folder: &Path,
+        shard: Option<String>,
         relations: impl Iterator<Item = &'a Relation>,
     ) -> Result<Self> {
         let staging = Staging::for_folder(folder)?;
@@ -100,7 +103,25 @@ impl Tables {
         };
         let files =
             relations.map(start).collect::<io::Result<_>>().map_err(cannot_write(folder))?;
-        Ok(Self { folder: folder.to_owned(), staging, files })
+        let tables = Self { folder: folder.to_owned(), shard, staging, files };
+        // Before the work, as well as after it.
+        let turn = Turn::wait_for(folder);
+        turn.and_then(|_turn| tables.replaceable()).map_err(cannot_write(folder))?;
+        Ok(tables)
+    }
+
+    /// The folder, if these tables may take the place of what it holds.
+    fn replaceable(&self) -> io::Result<OutputFolder> {
+        let folder = OutputFolder::read(&self.folder, MANIFEST);
+        if let (Some(theirs), Some(ours)) = (&folder.shard, &self.shard)
+            && theirs != ours
+        {
+            return Err(io::Error::other(format!(
+                "it holds the tables of shard {theirs}; give shard {ours} a folder of its own"
+            )));
+        }
+        folder.check_free(&self.files.iter().map(|(name, _)| name.clone()).collect())?;
+        Ok(folder)
     }
 
     /// Adds the [`module_rows`] of each relation.
@@ -121,14 +142,16 @@ impl Tables {
 
     /// Replaces an earlier run's tables with these.
     pub fn publish(mut self) -> Result<()> {
-        let _uninterrupted = leftovers();
         for (name, file) in &mut self.files {
             let whole = self.staging.path().join(&name);
             let finished =
                 file.flush().and_then(|()| fs::rename(whole.with_extension(UNFINISHED), &whole));
             finished.map_err(cannot_write(&self.folder.join(name)))?;
         }
-        publish(self.staging.path(), &self.folder, MANIFEST).map_err(cannot_write(&self.folder))
+        let replace = |turn: Turn| {
+            self.replaceable()?.replace(self.staging.path(), self.shard.as_deref(), &turn)
+        };
+        Turn::wait_for(&self.folder).and_then(replace).map_err(cannot_write(&self.folder))
     }
 }
 

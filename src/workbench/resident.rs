@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Analyzer;
-use crate::batch::{Analysis, Batch, Job, OwnFacts, Task};
+use crate::batch::{Analysis, Batch, Job, LeftOut, OwnFacts, Task, salvage};
 use crate::error::Result;
 use crate::facts::Facts;
 use crate::input::Input;
@@ -98,7 +98,7 @@ impl Resident {
         analysis: &Analysis,
         jobs: Option<NonZeroUsize>,
         evaluate: impl Fn(&mut Analyzer, usize, &Input, Facts) -> Result<T> + Sync,
-        mut accept: impl FnMut(&Input, Result<T>) -> Result<()>,
+        mut accept: impl FnMut(&Input, Result<(T, Vec<LeftOut>)>) -> Result<()>,
         check: impl Fn() -> Result<()>,
     ) -> Result<()> {
         let jobs =
@@ -110,8 +110,16 @@ impl Resident {
             loop {
                 let turn = next.fetch_add(1, Ordering::Relaxed);
                 let Some((input, facts)) = self.modules.get(turn) else { return Ok(()) };
-                let facts = copy(&facts.lock().unwrap_or_else(PoisonError::into_inner), &analyzer);
-                if outcomes.send((turn, evaluate(&mut analyzer, turn, input, facts))).is_err() {
+                let facts = facts.lock().unwrap_or_else(PoisonError::into_inner);
+                let whole = copy(&facts, &analyzer);
+                let mut attempt = |facts| evaluate(&mut analyzer, turn, input, facts);
+                let outcome =
+                    attempt(whole).map(|output| (output, Vec::new())).or_else(|failure| {
+                        salvage(failure, &facts.function_names(), |places| {
+                            attempt(facts.about_places(places))
+                        })
+                    });
+                if outcomes.send((turn, outcome)).is_err() {
                     return Ok(());
                 }
             }

@@ -7,7 +7,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::llvm::{Editor, Emitter, FLAGS, Inst, Opcode, Place, TypeKind, Value, ValueKind};
+use crate::llvm::{
+    Change, Editor, Emitter, FLAGS, Inst, Opcode, Place, TypeKind, Value, ValueKind,
+};
 
 const NAME: &[u8] = b"claim";
 
@@ -66,7 +68,7 @@ impl<'m> Twins<'m> {
     fn repeat(&self, editor: &mut Editor<'m>, inst: Inst<'m>) -> Result<Twin<'m>> {
         let operands: Vec<Twin<'m>> = data_operands(inst).map(|value| self.0[&value]).collect();
         let copy = editor.clone_to(inst, Place::Before(inst), NAME)?;
-        editor.drop_flags(copy)?;
+        let copy = editor.drop_promises(copy, Change::NewOperands)?;
         for (slot, operand) in operands.iter().enumerate() {
             editor.set_operand(copy, slot, operand.value)?;
         }

@@ -143,8 +143,10 @@ impl<'m> Control<'m> {
             }
         }
         editor.exchange_metadata(outer.test.terminator(), inner.test.terminator(), "prof")?;
-        // A promise about one row's iterations says nothing of whole columns.
-        editor.drop_loop_property(inner.latch.terminator(), "llvm.loop.parallel_accesses")?;
+        // That one row's iterations are parallel says nothing of whole columns, and the outer
+        // loop's followups describe loops that its old subloop would have been part of.
+        editor.keep_only_loop_hints(inner.latch.terminator())?;
+        editor.keep_only_loop_hints(outer.latch.terminator())?;
         editor.exchange_metadata(outer.latch.terminator(), inner.latch.terminator(), "llvm.loop")
     }
 }

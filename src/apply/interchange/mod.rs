@@ -10,6 +10,7 @@ use super::trees::{Code, Copies};
 use super::{Rewrite, Round};
 use crate::error::{Error, Result};
 use crate::facts::Cell;
+use crate::llvm::Change;
 use control::Control;
 
 pub const REWRITE: Rewrite = Rewrite {
@@ -30,6 +31,7 @@ pub const REWRITE: Rewrite = Rewrite {
         "swap_discards",
         "swap_drops_flags",
         "swap_speculates",
+        "in_loop",
     ],
     drive,
     repeats: true,
@@ -48,6 +50,7 @@ struct Plan {
     discards: Vec<[Cell; 2]>,
     flagged: Vec<[Cell; 2]>,
     speculated: Vec<[Cell; 2]>,
+    loop_blocks: Vec<[Cell; 2]>,
 }
 
 fn drive(round: &mut Round<'_, '_>) -> Result<()> {
@@ -65,7 +68,11 @@ fn drive(round: &mut Round<'_, '_>) -> Result<()> {
     }
     note_refusals(round, &nests)?;
 
+    let mut loop_blocks = round.rows("in_loop")?;
+    loop_blocks.iter_mut().for_each(|row| row.reverse());
+    loop_blocks.sort_unstable();
     let plan = Plan {
+        loop_blocks,
         controls: round.rows("swap_control")?,
         counters: round.rows("nest_counter")?,
         code: round.rows("control_code")?,
@@ -110,8 +117,13 @@ fn note_refusals(round: &mut Round<'_, '_>, chosen: &[[Cell; 3]]) -> Result<()> 
 }
 
 fn swap(round: &mut Round<'_, '_>, plan: &Plan, nest: Cell, inner: Cell) -> Result<()> {
-    for call in round.insts_about(&plan.speculated, nest)? {
-        round.editor.drop_noundef(call)?;
+    for inst in round.insts_about(&plan.speculated, nest)? {
+        round.editor.drop_promises(inst, Change::Speculated)?;
+    }
+    for &[_, block] in rows_about(&plan.loop_blocks, nest) {
+        for inst in round.block(block)?.instructions() {
+            round.editor.drop_metadata(inst, "llvm.mem.parallel_loop_access")?;
+        }
     }
     let originals = round.insts_about(&plan.code, nest)?;
     let code: Code<'_> = originals.iter().copied().collect();
@@ -137,7 +149,7 @@ fn swap(round: &mut Round<'_, '_>, plan: &Plan, nest: Cell, inner: Cell) -> Resu
         round.editor.move_to(round.inst(inst)?, top)?;
     }
     for inst in round.insts_about(&plan.flagged, nest)? {
-        round.editor.drop_wrap_flags(inst)?;
+        round.editor.drop_promises(inst, Change::NewOperands)?;
     }
     let discards = round.insts_about(&plan.discards, nest)?;
     for &inst in outer.counters.iter().chain(&inner.counters).chain(&discards) {

@@ -34,6 +34,7 @@ pub struct ExplainTask {
 
 impl Task for ExplainTask {
     const NAME: &str = "explain";
+    const CAN_OMIT_FUNCTIONS: bool = false;
     type Output = String;
 
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<String>> {

@@ -99,7 +99,7 @@ fn an_interrupt_leaves_the_earlier_output_and_no_worker() {
     let here = Scratch::new();
     fake_clang(&here, "echo $PPID > worker; echo $$ > part; mv part compiler; exec sleep 600");
     for command in ["analyze", "facts"] {
-        for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
+        for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::USR1, Signal::KILL] {
             here.loopdl_here(&format!("{command} c.ll --out {command}")).succeed();
             let before = here.snapshot(command);
             let mut run =
@@ -175,7 +175,10 @@ fn shards_add_up_to_the_whole_whether_counted_from_0_or_1() {
     }
     let whole = here.loops_in("in").1;
     for numbers in [[1, 2, 3], [0, 1, 2]] {
-        let shards = numbers.map(|number| here.loops_in(&format!("in --shard {number}/3")).1);
+        let shards = numbers.map(|number| {
+            fs::remove_dir_all(here.path("found")).unwrap();
+            here.loops_in(&format!("in --shard {number}/3")).1
+        });
         assert!(shards.iter().all(|shard| shard.len() >= 2));
         let mut together = shards.concat();
         together.sort();
