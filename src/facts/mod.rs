@@ -45,24 +45,37 @@ impl Facts {
         self.about(&chosen.map(|(_, function)| function).collect::<Vec<_>>())
     }
 
-    /// Without the bodies of all but some sorted functions, as the extractor would leave them out.
+    /// The facts about some sorted functions: without the others' bodies and the constants that
+    /// only those use, as the extractor would leave them out.
     pub fn about(&self, functions: &[Cell]) -> Self {
+        let symbols = &self.symbols;
+        // Whether a row is about a body that stays, if it is about any.
+        let body_stays = |relation: &str, row: &[Cell]| {
+            let owners = row.iter().filter_map(|&cell| {
+                symbols.function_of(cell).filter(|&owner| owner != cell || relation == "function")
+            });
+            owners.map(|owner| functions.binary_search(&owner).is_ok()).reduce(|all, it| all && it)
+        };
+        let mut constant_stays = FxHashMap::<Cell, bool>::default();
+        for (name, table) in &self.tables {
+            for (row, stays) in table.rows().filter_map(|row| Some((row, body_stays(name, row)?))) {
+                for &constant in row.iter().filter(|&&cell| symbols.is_constant(cell)) {
+                    *constant_stays.entry(constant).or_default() |= stays;
+                }
+            }
+        }
         let kept = |(name, table): (&String, &Table)| {
-            let belongs_elsewhere = |&cell: &Cell| {
-                self.symbols.function_of(cell).is_some_and(|owner| {
-                    functions.binary_search(&owner).is_err()
-                        && (owner != cell || name == "function")
-                })
-            };
+            let is_used = |cell: &Cell| constant_stays.get(cell) != Some(&false);
             let mut kept = Table::new(table.arity());
-            table
-                .rows()
-                .filter(|row| !row.iter().any(belongs_elsewhere))
-                .for_each(|row| kept.push(row));
+            for row in table.rows() {
+                if body_stays(name, row).unwrap_or_else(|| row.iter().all(is_used)) {
+                    kept.push(row);
+                }
+            }
             (name.clone(), kept)
         };
         Self {
-            symbols: self.symbols.clone(),
+            symbols: symbols.clone(),
             tables: self.tables.iter().map(kept).collect(),
             graph: None,
         }

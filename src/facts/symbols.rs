@@ -143,6 +143,11 @@ impl Symbols {
         self.function_of(cell) == Some(cell)
     }
 
+    pub(super) fn is_constant(&self, cell: Cell) -> bool {
+        let Content::Entity(index) = cell.content() else { return false };
+        matches!(self.entities[index].name, StoredName::Typed { .. })
+    }
+
     /// Writes a cell as reports spell it: `%iv`, `-1`. Expressions are the algebra's to write.
     pub fn write_spelling(&self, cell: Cell, out: &mut String) {
         match cell.content() {

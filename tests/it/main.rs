@@ -12,6 +12,7 @@ mod manual;
 mod order;
 mod pictures;
 mod recurrences;
+mod released;
 mod rewrites;
 mod support;
 mod workbench;

@@ -81,9 +81,8 @@ impl Compilation {
     }
 
     fn ask_driver(&self, options: &LoadOptions) -> Result<Option<Frontend>> {
-        let target =
-            self.prefix.as_ref().map(|prefix| OsString::from(format!("--target={prefix}")));
-        let mut arguments: Vec<_> = target.iter().chain(&self.arguments).cloned().collect();
+        let mut arguments: Vec<_> = self.target(options).into_iter().collect();
+        arguments.extend_from_slice(&self.arguments);
         let end = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());
         let ours = options.clang_arg.iter().cloned().chain(ASK_DRIVER.map(OsString::from));
         arguments.splice(end..end, ours);
@@ -91,22 +90,26 @@ impl Compilation {
             let output = self.clang(options, &arguments, &[])?;
             let complaints = String::from_utf8_lossy(&output.stderr);
             // A build for GCC may use options that clang lacks.
-            let mut rejected: Vec<OsString> = (complaints.lines())
+            let rejected: Vec<OsString> = (complaints.lines())
                 .filter_map(|line| line.split_once("error: unknown argument")?.1.split('\'').nth(1))
                 .map(OsString::from)
                 .collect();
-            // The `musl` of `musl-gcc` is no target. A longer prefix is, even if clang lacks it.
-            if complaints.contains("error: unknown target triple")
-                && self.prefix.as_ref().is_some_and(|prefix| !prefix.contains('-'))
-            {
-                rejected.extend(target.clone());
-            }
             if !arguments.iter().any(|word| rejected.contains(word)) {
                 let jobs = succeeded(output)?.stderr;
                 return Ok(Frontend::among(&jobs, self.directory.as_ref(), self.file.as_ref()));
             }
             arguments.retain(|word| !rejected.contains(word));
         }
+    }
+
+    /// The option for the target in the compiler's name. A prefix of several words is one even
+    /// if clang lacks it, which is then an error. One word may be `avr`, or just `musl`.
+    fn target(&self, options: &LoadOptions) -> Option<OsString> {
+        let prefix = self.prefix.as_ref()?;
+        let option = format!("--target={prefix}");
+        let trial = [&option, "-E", "-xc", "-"].map(OsString::from);
+        let is_known = || self.clang(options, &trial, &[]).is_ok_and(|it| it.status.success());
+        (prefix.contains('-') || is_known()).then(|| option.into())
     }
 
     fn clang(&self, options: &LoadOptions, arguments: &[OsString], input: &[u8]) -> Result<Output> {

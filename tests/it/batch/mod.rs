@@ -1,8 +1,11 @@
 //! Everything between the command line and the engine: inputs, workers, tables and dumps.
 
+mod builds;
 mod commands;
 mod dumps;
 mod inputs;
+mod keeping;
+mod limits;
 mod output;
 mod report;
 mod workers;

@@ -117,6 +117,13 @@ pub fn lli(module: &Path) -> std::process::Command {
     command
 }
 
+/// The module after `opt -O2`, which is what turns a stale promise into a wrong answer.
+pub fn optimised(module: &Path) -> std::path::PathBuf {
+    let output = module.with_extension("O2.bc");
+    llvm_tool("opt").args(["-O2", "-o"]).args([&output, module]).succeed();
+    output
+}
+
 #[test]
 fn programs_print_what_the_interpreter_expects() {
     let program = Program::generate(1, 200);

@@ -1,6 +1,6 @@
 //! `apply split-latch`.
 
-use crate::generate::{Program, lli};
+use crate::generate::{Program, lli, optimised};
 use crate::rewrites::{block, listed, phis_that_llvm_adds, rewritten};
 use crate::support::{Run, Scratch, project};
 
@@ -12,6 +12,7 @@ fn generated_programs_compute_the_same() {
     assert!(listed("split-latch", &input, "refused").len() >= 10);
     let output = scratch.write("output.ll", rewritten("split-latch", &input));
     assert_eq!(lli(&output).succeed(), program.expected_output());
+    assert_eq!(lli(&optimised(&output)).succeed(), program.expected_output());
 }
 
 #[test]

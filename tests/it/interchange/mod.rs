@@ -4,4 +4,5 @@ mod examples;
 mod latch;
 mod lcssa;
 mod nests;
+mod promises;
 mod swaps;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::nests;
-use crate::generate::lli;
+use crate::generate::{lli, optimised};
 use crate::rewrites::{block, listed, phis_that_llvm_adds, rewritten};
 use crate::support::{Run, Scratch, llvm_tool, loopdl, project, rows};
 
@@ -51,6 +51,7 @@ fn assert_every_legal_swap_is_right(first_seed: u64, passes: &str) {
         assert_eq!([before.lines().count(), after.lines().count()], [6 * NESTS; 2]);
         let difference = before.lines().zip(after.lines()).find(|(before, after)| before != after);
         assert_eq!(difference, None, "seed {seed}");
+        assert!(lli(&optimised(&output)).succeed() == before, "seed {seed}, optimised");
 
         let listing = apply().arg("--dry-run").succeed();
         let swapped = functions_with(&listing, "interchange edit").len();
@@ -95,7 +96,7 @@ fn column_major_kernels_are_swapped_at_every_level_of_optimisation() {
         let listing = loopdl().args(["apply", "interchange", "--dry-run"]).arg(&input).succeed();
         assert_eq!(functions_with(&listing, " edit "), kernels.into(), "{flags:?}\n{listing}");
         let output = scratch.write("out.ll", rewritten("interchange", &input));
-        assert_eq!(lli(&output).succeed(), lli(&input).succeed(), "{flags:?}");
+        assert_eq!(lli(&optimised(&output)).succeed(), lli(&input).succeed(), "{flags:?}");
     }
 }
 

@@ -93,3 +93,14 @@ fn numbers_have_64_bits_and_a_folded_term_may_use_outer_variables() {
     let rows = rows_written(&mut run(&scratch.write("wide.dl", text)));
     assert_eq!(rows, ["wide\t-9223372036854775808", "wide\t1099511627776", "wide\t3", "wide\t6"]);
 }
+
+#[test]
+fn a_blank_last_row_is_a_row_and_patterns_have_posix_classes() {
+    let scratch = Scratch::new();
+    scratch.write("word.facts", format!("12\n{}\n\n", "a".repeat(60)));
+    let program = r#".decl word(w: symbol) .input word .decl found(w: symbol, n: number) .output found
+        found(W, strlen(W)) :- word(W), (match("[[:digit:]]*", W) ; match("(a*)*b", W))."#;
+    let mut run = loopdl();
+    run.arg("run").arg(scratch.write("words.dl", program)).arg("-F").arg(scratch.path(""));
+    assert_eq!(rows_written(&mut run), ["found\t\t0", "found\t12\t2"]);
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{listed, phis_that_llvm_adds, rewritten};
 use crate::extract::tangle;
-use crate::generate::{Program, lli};
+use crate::generate::{Program, lli, optimised};
 use crate::support::{Run, Scratch, llvm_tool, project};
 
 fn output_of(module: &str) -> String {
@@ -18,6 +18,9 @@ fn assert_preserves(rewrite: &str, input: &Path, expected: &str, least_edits: us
     assert!(edits >= least_edits, "{rewrite} made only {edits} edits");
     let text = rewritten(rewrite, input);
     assert_eq!(output_of(&text), expected, "{rewrite}");
+    let scratch = Scratch::new();
+    let output = optimised(&scratch.write("output.ll", &text));
+    assert_eq!(lli(&output).succeed(), expected, "{rewrite}, optimised");
     text
 }
 

@@ -74,3 +74,38 @@ fn without_a_guard_the_rewrite_stops_at_the_round_limit() {
     assert_eq!((ran.status, &*ran.stdout), (Some(1), ""));
     assert!(ran.stderr.contains("@spin still changes after the limit of 20 rounds"), "{ran:?}");
 }
+
+#[test]
+fn a_long_row_of_joins_takes_one_round() {
+    for (constant, amount) in [(7, "1"), (0, "%n")] {
+        let mut text = "define i32 @f(i1 %c, i32 %v0, i32 %n) {\njoin0:\n".to_owned();
+        text.extend((0..1500).map(|at| {
+            let next = at + 1;
+            format!(
+                " br i1 %c, label %pass{next}, label %join{next}\npass{next}:\n br label %join{next}\n\
+                 join{next}:\n %v{next} = phi i32 [ {constant}, %join{at} ], [ %v{at}, %pass{next} ]\n"
+            )
+        }));
+        let scratch = Scratch::new();
+        let row = scratch.write(
+            "row.ll",
+            format!("{text} %sum = add i32 %v1500, {amount}\n ret i32 %sum\n}}\n"),
+        );
+        let text = loopdl().args(["apply", "fold-phi", "--max-rounds", "1"]).arg(row).succeed();
+        assert!(block(&text, "f", "pass1")[0].ends_with(&format!("= add i32 %v0, {amount}")));
+        assert_eq!(text.matches(" = add ").count(), 1);
+        assert_eq!(text.matches(if constant == 0 { "[ %n, " } else { "[ 8, " }).count(), 1500);
+        assert!(!text.contains(".fold.fold"));
+    }
+}
+
+#[test]
+fn an_operation_that_stands_for_two_is_as_exact_as_both() {
+    let module = "define float @f(i1 %c, float %x) {\na:\n br i1 %c, label %b, label %join\n\
+        b:\n br label %join\njoin:\n %v = phi float [ 1.0, %a ], [ %x, %b ]\n \
+        %rough = fdiv float %v, 3.0, !fpmath !{float 2.5}\n %exact = fdiv float %v, 3.0\n \
+        %sum = call float @llvm.maxnum.f32(float %rough, float %exact)\n ret float %sum\n}\n";
+    let scratch = Scratch::new();
+    let text = rewritten("fold-phi", &scratch.write("input.ll", module));
+    assert_eq!(block(&text, "f", "b")[0], "%rough.fold = fdiv float %x, 3.000000e+00");
+}
