@@ -44,7 +44,7 @@ fn a_cross_compiler_is_followed_to_its_target() {
         assert_counts(&here, "k.c", &format!("{compiler} -DN=1 -c k.c"), bytes);
     }
     let (ran, _) = counts(&here, "k.c", "nios9-unknown-elf-gcc -DN=1 -c k.c");
-    assert_fails(&ran, 1, &["k.c: clang failed", "nios9-unknown-elf"]);
+    assert_fails(&ran, 1, &["k.c: clang failed", "unknown target triple 'nios9"]);
 }
 
 #[test]
