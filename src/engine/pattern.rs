@@ -44,12 +44,19 @@ fn in_common_syntax(mut rest: &[u8]) -> Result<String, String> {
         match (byte, rest) {
             (b'.', _) => write_set(&!ByteSet::of(|byte| b"\n\r".contains(byte)), &mut common),
             (b'[', _) => write_set(&bracket(&mut rest)?, &mut common),
+            (b'{', _) if !is_repetition(rest) => return Err("a `{` starts no repetition".into()),
             (b'\\', [b'b' | b'B' | b'1'..=b'9', ..] | [b'k', b'<', ..]) => common.push('\\'),
             (b'\\', _) => write_set(&escape(&mut rest)?, &mut common),
             _ => common.push(byte.into()),
         }
     }
     Ok(common)
+}
+
+/// Whether `3}`, `3,}` or `3,5}` follows.
+fn is_repetition(rest: &[u8]) -> bool {
+    let end = rest.iter().find(|byte| !byte.is_ascii_digit() && **byte != b',');
+    rest.first().is_some_and(u8::is_ascii_digit) && end == Some(&b'}')
 }
 
 struct ByteSet([bool; 256]);
@@ -216,7 +223,7 @@ mod tests {
 
     #[test]
     fn what_is_no_pattern_says_why() {
-        for pattern in ["a)(b", "[a", "[[:colour:]]", "[z-a]", "a\\", "*"] {
+        for pattern in ["a)(b", "[a", "[[:colour:]]", "[z-a]", "a\\", "*", "a{x}"] {
             assert!(Pattern::new(pattern).is_err_and(|cause| !cause.is_empty()), "{pattern}");
         }
     }
