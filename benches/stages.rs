@@ -2,6 +2,7 @@
 //!
 //! There are hundreds of benchmarks, so name some: `cargo bench --bench stages -- 'lcssa/exits'`.
 
+#[expect(dead_code, reason = "every rewrite is timed here, whichever a shape names")]
 #[path = "support/shapes.rs"]
 mod shapes;
 
