@@ -14,7 +14,7 @@ use self::context::{Bindings, Context};
 use self::paths::PathRelations;
 use crate::algebra::Algebra;
 pub use crate::engine::RuleCost;
-use crate::engine::{self, Evaluation, Host, Schedule, Workspace};
+use crate::engine::{self, Evaluation, Host, Schedule};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Facts, Symbols, Table};
 use crate::lang::{Literal, Program, RelationId, Term};
@@ -50,7 +50,6 @@ impl Default for Settings {
 /// A program pruned to the relations wanted. It keeps its join plans from module to module.
 pub struct Analyzer {
     schedule: Schedule,
-    workspace: Workspace,
     bindings: Arc<Bindings>,
     settings: Settings,
     inputs: Vec<RelationId>,
@@ -90,7 +89,6 @@ impl Analyzer {
         let (bindings, cancelled) = (Arc::new(bindings), Arc::default());
         Ok(Self {
             schedule,
-            workspace: Workspace::default(),
             bindings,
             settings,
             inputs,
@@ -138,8 +136,7 @@ impl Analyzer {
         let Settings { max_rows, profile, trace, .. } = self.settings;
         let (costs, cancelled) = (profile.then_some(&mut self.costs[..]), &self.cancelled);
         let options = engine::Options { max_rows, costs, trace, cancelled };
-        let evaluation =
-            Evaluation::run(&self.schedule, tables, &mut context, &mut self.workspace, options)?;
+        let evaluation = Evaluation::run(&self.schedule, tables, &mut context, options)?;
         Ok(Database { evaluation, context })
     }
 

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::{Exhausted, Host, Pattern};
+use super::host::{Host, Stop};
+use super::pattern::Pattern;
 use crate::facts::{Cell, Symbols};
 use crate::lang::{Builtin, Comparison, Term};
 
@@ -77,7 +78,7 @@ impl Builtins {
         builtin: Builtin,
         arguments: &[Cell],
         host: &mut impl Host,
-    ) -> Result<Option<Cell>, Exhausted> {
+    ) -> Result<Option<Cell>, Stop> {
         let number = match builtin {
             Builtin::Min | Builtin::Max => {
                 let order = |&left: &Cell, &right: &Cell| self.order(left, right, host);
@@ -91,7 +92,7 @@ impl Builtins {
             Builtin::Concatenate | Builtin::ToString | Builtin::Substring => {
                 let Some(text) = make_text(builtin, arguments, host) else { return Ok(None) };
                 let left = self.text_bytes_left.checked_sub(text.len());
-                self.text_bytes_left = left.ok_or(Exhausted::Text)?;
+                self.text_bytes_left = left.ok_or(Stop::TooMuchText)?;
                 return Ok(Some(host.symbols_mut().resolve(&text)));
             }
             Builtin::Length => Some(self.texts_of(arguments, host)[0].len() as i64),

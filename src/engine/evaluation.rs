@@ -1,59 +1,21 @@
-//! One module's relations: how to derive them, what that cost, and questions about them.
+//! One module's relations: how to derive them, and questions about them.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-
-use super::Host;
 use super::builtin::constant;
-use super::fixpoint::Run;
-use super::join::{Join, Machine, Sink, Workspace};
-use super::plan::Progress;
-use super::query::Lowering;
-use super::schedule::Schedule;
-use super::store::Store;
+use super::fixpoint::{Derived, Options, Run};
+use super::host::Host;
+use super::join::{Join, Machine, Sink};
+use super::plan::{Lowering, Progress, Schedule};
 use crate::error::Result;
 use crate::facts::{Cell, Table};
 use crate::lang::{Literal, RelationId, Term};
 
-/// What one of the program's rules has cost so far.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct RuleCost {
-    pub time: Duration,
-    /// The rows that it derived, repeats included.
-    pub rows: u64,
-    /// The rows that its scans read, which unlike time is the same in every run.
-    pub visits: u64,
-}
-
-impl std::ops::AddAssign for RuleCost {
-    fn add_assign(&mut self, other: Self) {
-        self.time += other.time;
-        self.rows += other.rows;
-        self.visits += other.visits;
-    }
-}
-
-pub struct Options<'a> {
-    /// The most rows that one relation may hold.
-    pub max_rows: usize,
-    /// Where to add each rule's cost.
-    pub costs: Option<&'a mut [RuleCost]>,
-    /// Whether to keep every relation, and the round in which each row appeared.
-    pub trace: bool,
-    /// Set from another thread, it ends the evaluation with an error.
-    pub cancelled: &'a Arc<AtomicBool>,
-}
-
 /// The relations of one module.
 pub struct Evaluation {
-    pub(super) stores: Vec<Store>,
+    derived: Derived,
     computed: Vec<RelationId>,
     max_rows: usize,
-    pub(super) rounds: FxHashMap<(RelationId, Vec<Cell>), u32>,
 }
 
 impl Evaluation {
@@ -62,46 +24,38 @@ impl Evaluation {
         schedule: &Schedule,
         facts: Vec<Option<Table>>,
         host: &mut impl Host,
-        workspace: &mut Workspace,
         options: Options<'_>,
     ) -> Result<Self> {
-        let mut evaluation = Self {
-            stores: schedule.arities.iter().map(|&arity| Store::empty(arity)).collect(),
-            computed: schedule.computed.clone(),
-            max_rows: options.max_rows,
-            rounds: FxHashMap::default(),
-        };
+        let max_rows = options.max_rows;
         let registers = registers(schedule.variables, &schedule.constants, host);
-        let machine =
-            Machine::new(workspace, registers, options.max_rows, options.cancelled.clone());
-        Run::new(schedule, &mut evaluation, machine, host, options).strata(facts)?;
-        Ok(evaluation)
+        let machine = Machine::new(registers, max_rows, options.cancelled.clone());
+        let derived = Run::new(schedule, machine, host, options).strata(facts)?;
+        Ok(Self { derived, computed: schedule.computed.clone(), max_rows })
     }
 
     /// Holds what another engine derived: a table for each relation.
     #[cfg(feature = "crepe")]
     pub fn of_tables(tables: Vec<Table>) -> Self {
+        use super::rows::{Pending, Store};
         let store = |table: Table| {
-            Store::complete(
-                table.arity(),
-                super::pending::Pending::of_table(table, usize::MAX).take(),
-            )
+            Store::complete(table.arity(), Pending::of_table(table, usize::MAX).take())
         };
         let stores = tables.into_iter().map(store).collect();
-        Self { stores, computed: Vec::new(), max_rows: usize::MAX, rounds: FxHashMap::default() }
+        let derived = Derived { stores, rounds: Default::default() };
+        Self { derived, computed: Vec::new(), max_rows: usize::MAX }
     }
 
     /// A relation's distinct rows, sorted.
     pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &[Cell]> {
-        self.stores[relation].rows()
+        self.derived.stores[relation].rows()
     }
 
     /// The round in which a traced run first had a row: 0 for a fact.
     pub fn round_of(&self, relation: RelationId, row: &[Cell], host: &impl Host) -> Option<u32> {
-        if let Some(&round) = self.rounds.get(&(relation, row.to_vec())) {
+        if let Some(&round) = self.derived.rounds.get(&(relation, row.to_vec())) {
             return Some(round);
         }
-        self.stores[relation].holds(row, |pair| host.holds(relation, pair)).then_some(0)
+        self.derived.stores[relation].holds(row, |pair| host.holds(relation, pair)).then_some(0)
     }
 
     /// Up to `limit` ways to extend `bindings` so that `body` holds.
@@ -123,11 +77,10 @@ impl Evaluation {
             Progress::new(&query, (0..bindings.len()).filter(|&at| bindings[at].is_some()));
         let plan = progress.plan();
         let mut found = Vec::new();
-        let mut workspace = Workspace::default();
-        let mut machine = Machine::new(&mut workspace, registers, self.max_rows, Arc::default());
+        let mut machine = Machine::new(registers, self.max_rows, Arc::default());
         let mut sink = Sink::Registers { found: &mut found, limit };
         // Reaching the limit or the budget just ends the search.
-        _ = Join::new(&self.stores, &mut machine, host).run(&plan, &mut sink);
+        _ = Join::new(&self.derived.stores, &mut machine, host).run(&plan, &mut sink);
         let bound = progress.bound();
         let solution = |registers: Vec<Cell>| {
             registers.into_iter().zip(bound).map(|(cell, bound)| bound.then_some(cell)).collect()

@@ -1,24 +1,61 @@
 //! Evaluates a schedule on one module's facts: stratum by stratum, semi-naively.
 
-use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::builtin::TEXT_BYTES_PER_ROW;
-use super::evaluation::{Evaluation, Options, RuleCost};
+use super::host::{Host, Stop};
 use super::join::{Join, Machine, Sink, VISITS_PER_ROW};
-use super::pending::Pending;
-use super::rows::stride;
-use super::schedule::{LastRead, Member, Schedule, Stratum, Task};
-use super::store::Store;
-use super::{Exhausted, Host};
+use super::plan::{LastRead, Member, Schedule, Stratum, Task};
+use super::rows::{Pending, Store, stride};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Table};
 use crate::lang::RelationId;
 
+/// What one of the program's rules has cost so far.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct RuleCost {
+    pub time: Duration,
+    /// The rows that it derived, repeats included.
+    pub rows: u64,
+    /// The rows that its scans read, which unlike time is the same in every run.
+    pub visits: u64,
+}
+
+impl std::ops::AddAssign for RuleCost {
+    fn add_assign(&mut self, other: Self) {
+        self.time += other.time;
+        self.rows += other.rows;
+        self.visits += other.visits;
+    }
+}
+
+pub struct Options<'a> {
+    /// The most rows that one relation may hold.
+    pub max_rows: usize,
+    /// Where to add each rule's cost.
+    pub costs: Option<&'a mut [RuleCost]>,
+    /// Whether to keep every relation, and the round in which each row appeared.
+    pub trace: bool,
+    /// Set from another thread, it ends the evaluation with an error.
+    pub cancelled: &'a Arc<AtomicBool>,
+}
+
+pub struct Derived {
+    /// By relation.
+    pub stores: Vec<Store>,
+    /// In a traced run, when each row appeared.
+    pub rounds: FxHashMap<(RelationId, Vec<Cell>), u32>,
+}
+
 pub struct Run<'a, 'o, H> {
     schedule: &'a Schedule,
-    evaluation: &'a mut Evaluation,
-    machine: Machine<'a>,
+    derived: Derived,
+    machine: Machine,
     host: &'a mut H,
     options: Options<'o>,
     round: u32,
@@ -36,22 +73,23 @@ struct Waiting {
 impl<'a, 'o, H: Host> Run<'a, 'o, H> {
     pub fn new(
         schedule: &'a Schedule,
-        evaluation: &'a mut Evaluation,
-        machine: Machine<'a>,
+        machine: Machine,
         host: &'a mut H,
         options: Options<'o>,
     ) -> Self {
-        Self { schedule, evaluation, machine, host, options, round: 0, room: Vec::new() }
+        let stores = schedule.arities.iter().map(|&arity| Store::empty(arity)).collect();
+        let derived = Derived { stores, rounds: FxHashMap::default() };
+        Self { schedule, derived, machine, host, options, round: 0, room: Vec::new() }
     }
 
-    pub fn strata(mut self, mut facts: Vec<Option<Table>>) -> Result<()> {
+    pub fn strata(mut self, mut facts: Vec<Option<Table>>) -> Result<Derived> {
         let schedule = self.schedule;
         for stratum in &schedule.strata {
             match schedule.members[stratum.members.clone()] {
                 [Member { relation: only, .. }]
                     if schedule.computed.contains(&only) && facts[only].is_none() =>
                 {
-                    self.evaluation.stores[only] = Store::computed();
+                    self.derived.stores[only] = Store::computed();
                 }
                 _ => self.stratum(stratum, &mut facts)?,
             }
@@ -59,11 +97,11 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
                 schedule.last_reads[stratum.last_reads.clone()].iter().for_each(|it| self.free(it));
             }
         }
-        Ok(())
+        Ok(self.derived)
     }
 
     fn free(&mut self, &LastRead { relation, is_wanted }: &LastRead) {
-        let store = &mut self.evaluation.stores[relation];
+        let store = &mut self.derived.stores[relation];
         if is_wanted {
             store.drop_indexes();
         } else if store.len() > 0 {
@@ -95,7 +133,7 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
             return Waiting { rows, rule: None };
         };
         if self.options.trace && has_rules {
-            self.evaluation.rounds.extend(table.rows().map(|row| ((relation, row.to_vec()), 0)));
+            self.derived.rounds.extend(table.rows().map(|row| ((relation, row.to_vec()), 0)));
         }
         Waiting { rows: Pending::of_table(table, max_rows), rule: None }
     }
@@ -119,7 +157,7 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         if waiting.rule.is_some() {
             self.note_round(relation, &cells);
         }
-        self.evaluation.stores[relation] = Store::complete(self.schedule.arities[relation], cells);
+        self.derived.stores[relation] = Store::complete(self.schedule.arities[relation], cells);
         self.check_size(relation, waiting.rule)
     }
 
@@ -137,7 +175,7 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
             for member in to_advance.drain(..) {
                 let relation = members[member].relation;
                 let mut recent = waiting[member].rows.take();
-                self.evaluation.stores[relation].advance(&mut recent);
+                self.derived.stores[relation].advance(&mut recent);
                 self.check_size(relation, waiting[member].rule)?;
                 self.note_round(relation, &recent);
                 changed.push((member, recent));
@@ -154,14 +192,14 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
             to_advance.sort_unstable();
             to_advance.dedup();
         }
-        members.iter().for_each(|member| self.evaluation.stores[member.relation].finish());
+        members.iter().for_each(|member| self.derived.stores[member.relation].finish());
         Ok(())
     }
 
     /// Runs a rule, on the `recent` rows of its driver if it has one. Says whether it matched.
     #[inline]
     fn task(&mut self, task: &Task, recent: Option<&[Cell]>, head: &mut Waiting) -> Result<bool> {
-        let stores = &self.evaluation.stores;
+        let stores = &self.derived.stores;
         let is_idle = task.premises.iter().any(|&premise| stores[premise as usize].len() == 0);
         if is_idle { Ok(false) } else { self.join(task, recent, head) }
     }
@@ -173,7 +211,7 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         recent: Option<&[Cell]>,
         waiting: &mut Waiting,
     ) -> Result<bool> {
-        let (stores, rule) = (&self.evaluation.stores, task.rule as usize);
+        let (stores, rule) = (&self.derived.stores, task.rule as usize);
         let started = self.options.costs.is_some().then(Instant::now);
         let mut rows = 0;
         let mut sink = Sink::Rows { pending: &mut waiting.rows, derived: &mut rows };
@@ -189,7 +227,7 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         if let (Some(costs), Some(started)) = (&mut self.options.costs, started) {
             costs[rule] += RuleCost { time: started.elapsed(), rows, visits };
         }
-        outcome.map_err(|exhausted| self.over_budget(rule, exhausted))
+        outcome.map_err(|stop| self.over_budget(rule, stop))
     }
 
     #[inline]
@@ -197,10 +235,7 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         if self.options.trace {
             let arity = self.schedule.arities[relation];
             for row in cells.chunks_exact(stride(arity)) {
-                self.evaluation
-                    .rounds
-                    .entry((relation, row[..arity].to_vec()))
-                    .or_insert(self.round);
+                self.derived.rounds.entry((relation, row[..arity].to_vec())).or_insert(self.round);
             }
         }
     }
@@ -209,8 +244,8 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
     fn check_size(&self, relation: RelationId, last_rule: Option<usize>) -> Result<()> {
         let limit = self.options.max_rows;
         match last_rule {
-            _ if self.evaluation.stores[relation].len() <= limit => Ok(()),
-            Some(rule) => Err(self.over_budget(rule, Exhausted::Rows)),
+            _ if self.derived.stores[relation].len() <= limit => Ok(()),
+            Some(rule) => Err(self.over_budget(rule, Stop::TooManyRows)),
             None => Err(Error::past_row_limit(
                 limit,
                 format!(
@@ -221,12 +256,12 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         }
     }
 
-    fn over_budget(&self, rule: usize, exhausted: Exhausted) -> Error {
-        let (verb, factor, unit) = match exhausted {
-            Exhausted::Rows => ("derived", 1, "rows"),
-            Exhausted::Visits => ("visited", VISITS_PER_ROW, "rows"),
-            Exhausted::Text => ("made", TEXT_BYTES_PER_ROW, "bytes of text"),
-            Exhausted::Patience => return cancellation(),
+    fn over_budget(&self, rule: usize, stop: Stop) -> Error {
+        let (verb, factor, unit) = match stop {
+            Stop::TooManyRows => ("derived", 1, "rows"),
+            Stop::TooManyVisits => ("visited", VISITS_PER_ROW, "rows"),
+            Stop::TooMuchText => ("made", TEXT_BYTES_PER_ROW, "bytes of text"),
+            Stop::Cancelled => return cancellation(),
         };
         let rule = &self.schedule.program.rules[rule];
         Error::past_row_limit(

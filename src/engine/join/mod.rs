@@ -1,15 +1,12 @@
 //! Runs a plan as nested loops, with no intermediate relation. It recurses once per
 //! atom of a rule, which the checker bounds.
 //!
-//! `scan` and `step` work on one match at a time. Where a scan has several rows, `sweep` and
-//! `sweep_step` take them as a batch. This file holds what they share.
+//! `scan` loops over an atom's rows, `step` does what cannot multiply matches, and `probe` finds
+//! the rows. This file holds what they share.
 
-mod lanes;
+mod probe;
 mod scan;
-mod search;
 mod step;
-mod sweep;
-mod sweep_step;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,14 +15,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::lanes::Columns;
-use self::search::Search;
+use self::probe::Probe;
 use super::builtin::Builtins;
-use super::op::{Lookup, RegisterList};
-use super::pending::Pending;
-use super::probe::Probe;
-use super::store::Store;
-use super::{Exhausted, Host};
+use super::host::{Host, Stop};
+use super::plan::{Lookup, RegisterList};
+use super::rows::{Pending, Store};
 use crate::facts::Cell;
 use crate::lang::Fold;
 
@@ -44,40 +38,8 @@ struct Memos {
     by_value: FxHashMap<(usize, usize), Rc<[Cell]>>,
 }
 
-/// Room for sweeps, which is kept from module to module.
-#[derive(Default)]
-pub struct Workspace {
-    #[expect(clippy::vec_box, reason = "taking one must not copy it")]
-    searches: Vec<Box<Search>>,
-    columns: Vec<Box<Columns>>,
-}
-
-impl Workspace {
-    fn search(&mut self) -> Box<Search> {
-        self.searches.pop().unwrap_or_else(new_search)
-    }
-
-    fn columns(&mut self) -> Box<Columns> {
-        self.columns.pop().unwrap_or_else(new_columns)
-    }
-}
-
-// These are large, and must stay out of their callers' stack frames.
-#[cold]
-#[inline(never)]
-fn new_search() -> Box<Search> {
-    Box::default()
-}
-
-#[cold]
-#[inline(never)]
-fn new_columns() -> Box<Columns> {
-    Box::new(std::array::from_fn(|_| std::array::from_fn(|_| Default::default())))
-}
-
 /// What an evaluation keeps from rule to rule.
-pub struct Machine<'w> {
-    workspace: &'w mut Workspace,
+pub struct Machine {
     registers: Vec<Cell>,
     builtins: Builtins,
     max_rows: usize,
@@ -85,15 +47,9 @@ pub struct Machine<'w> {
     memos: Memos,
 }
 
-impl<'w> Machine<'w> {
-    pub fn new(
-        workspace: &'w mut Workspace,
-        registers: Vec<Cell>,
-        max_rows: usize,
-        cancelled: Arc<AtomicBool>,
-    ) -> Self {
+impl Machine {
+    pub fn new(registers: Vec<Cell>, max_rows: usize, cancelled: Arc<AtomicBool>) -> Self {
         Self {
-            workspace,
             registers,
             builtins: Builtins::new(max_rows),
             max_rows,
@@ -120,7 +76,6 @@ pub enum Sink<'a> {
 /// One run of one plan. Its methods say whether anything matched.
 pub struct Join<'a, H> {
     stores: &'a [Store],
-    workspace: &'a mut Workspace,
     registers: &'a mut [Cell],
     builtins: &'a mut Builtins,
     memos: &'a mut Memos,
@@ -132,24 +87,24 @@ pub struct Join<'a, H> {
 }
 
 impl<'a, H: Host> Join<'a, H> {
-    pub fn new(stores: &'a [Store], machine: &'a mut Machine<'_>, host: &'a mut H) -> Self {
-        let Machine { workspace, registers, builtins, max_rows, cancelled, memos } = machine;
+    pub fn new(stores: &'a [Store], machine: &'a mut Machine, host: &'a mut H) -> Self {
+        let Machine { registers, builtins, max_rows, cancelled, memos } = machine;
         let (max_rows, visits) = (*max_rows, 0);
-        Self { stores, workspace, registers, builtins, memos, host, max_rows, cancelled, visits }
+        Self { stores, registers, builtins, memos, host, max_rows, cancelled, visits }
     }
 
     #[inline(always)]
-    fn visit(&mut self, rows: usize) -> Result<(), Exhausted> {
+    fn visit(&mut self, rows: usize) -> Result<(), Stop> {
         self.visits += rows;
         if self.visits % VISITS_PER_CHECK < rows { self.check_budget() } else { Ok(()) }
     }
 
     #[cold]
-    fn check_budget(&self) -> Result<(), Exhausted> {
+    fn check_budget(&self) -> Result<(), Stop> {
         if self.visits > self.max_rows.saturating_mul(VISITS_PER_ROW) {
-            return Err(Exhausted::Visits);
+            return Err(Stop::TooManyVisits);
         }
-        if self.cancelled.load(Ordering::Relaxed) { Err(Exhausted::Patience) } else { Ok(()) }
+        if self.cancelled.load(Ordering::Relaxed) { Err(Stop::Cancelled) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -165,13 +120,13 @@ impl<'a, H: Host> Join<'a, H> {
         pattern
     }
 
-    fn computed_pairs(&self, lookup: &Lookup) -> Result<Vec<[Cell; 2]>, Exhausted> {
+    fn computed_pairs(&self, lookup: &Lookup) -> Result<Vec<[Cell; 2]>, Stop> {
         let pattern = self.computed_pattern(lookup);
-        self.host.pairs(lookup.relation(), pattern, self.max_rows).ok_or(Exhausted::Rows)
+        self.host.pairs(lookup.relation(), pattern, self.max_rows).ok_or(Stop::TooManyRows)
     }
 
     #[inline(always)]
-    fn emit(&mut self, yields: &RegisterList, sink: &mut Sink<'_>) -> Result<(), Exhausted> {
+    fn emit(&mut self, yields: &RegisterList, sink: &mut Sink<'_>) -> Result<(), Stop> {
         let registers = &self.registers;
         match sink {
             Sink::Rows { pending, derived } => {
@@ -190,7 +145,7 @@ impl<'a, H: Host> Join<'a, H> {
                 };
             }
             Sink::Registers { found, limit } if found.len() >= *limit => {
-                return Err(Exhausted::Rows);
+                return Err(Stop::TooManyRows);
             }
             Sink::Registers { found, .. } => found.push(registers.to_vec()),
         }

@@ -1,19 +1,15 @@
-//! Runs a plan on one match at a time, choosing its way wherever a lookup finds many rows.
+//! Loops over the rows of an atom, choosing another way wherever a lookup finds many rows.
 
 use std::ptr;
 use std::rc::Rc;
 
+use super::probe::{Candidates, HANDICAP, WIDE};
 use super::{Join, Sink};
-use crate::engine::op::{Extremum, Lookup, Op, Scan};
-use crate::engine::probe::{Candidates, HANDICAP, WIDE};
-use crate::engine::rows::{partition_point, split_at_cell};
-use crate::engine::store::{Order, Store};
-use crate::engine::{Exhausted, Host};
+use crate::engine::host::{Host, Stop};
+use crate::engine::plan::{Extremum, Lookup, Op, Scan};
+use crate::engine::rows::{Order, Store, partition_point, split_at_cell};
 use crate::facts::{Cell, Content};
 use crate::lang::RelationId;
-
-/// Fewer rows than this are not worth a batch.
-const FEWEST_TO_SWEEP: usize = 4;
 
 /// A sieve pays only for more recent rows than this, and only if it is many times smaller.
 const FEWEST_TO_SIEVE: usize = 16;
@@ -24,7 +20,7 @@ const SMALL_SORT: usize = 64;
 
 impl<'a, H: Host> Join<'a, H> {
     #[inline(never)]
-    pub fn run(&mut self, plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
+    pub fn run(&mut self, plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Stop> {
         self.go_on(plan, sink)
     }
 
@@ -36,7 +32,7 @@ impl<'a, H: Host> Join<'a, H> {
         sieves: &[(RelationId, Order)],
         mut recent: &[Cell],
         sink: &mut Sink<'_>,
-    ) -> Result<bool, Exhausted> {
+    ) -> Result<bool, Stop> {
         let [Op::Scan(scan), rest @ ..] = plan else { unreachable!("it starts at its driver") };
         let (lookup, stride) = (&scan.access.lookup, scan.access.lookup.stride());
         let sieves = if recent.len() > FEWEST_TO_SIEVE * stride { sieves } else { &[] };
@@ -65,14 +61,7 @@ impl<'a, H: Host> Join<'a, H> {
         mut cells: &[Cell],
         rest: &[Op],
         sink: &mut Sink<'_>,
-    ) -> Result<bool, Exhausted> {
-        if cells.len() >= FEWEST_TO_SWEEP * lookup.stride()
-            && scan.may_sweep
-            && lookup.repeats().is_empty()
-            && !matches!(sink, Sink::Registers { .. })
-        {
-            return self.sweep(lookup, cells, rest, sink);
-        }
+    ) -> Result<bool, Stop> {
         let mut matched = false;
         while let Some((row, later)) = cells.split_at_checked(lookup.stride()) {
             cells = later;
@@ -88,7 +77,7 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(always)]
-    fn go_on(&mut self, mut plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Exhausted> {
+    fn go_on(&mut self, mut plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Stop> {
         while let [op, rest @ ..] = plan {
             match op {
                 Op::Step(step) if self.step(step)? => plan = rest,
@@ -121,12 +110,12 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(never)]
-    pub(super) fn choose_and_scan(
+    fn choose_and_scan(
         &mut self,
         scan: &Scan,
         rest: &[Op],
         sink: &mut Sink<'_>,
-    ) -> Result<bool, Exhausted> {
+    ) -> Result<bool, Stop> {
         let choice = &*scan.access.choice;
         let (way, candidates) = if scan.unconnected {
             self.probe().cheapest_start(choice, rest)
@@ -142,7 +131,7 @@ impl<'a, H: Host> Join<'a, H> {
                 self.scan_to_extremum(scan, lookup, extremum, cells, rest, sink)
             }
             (Candidates::Complete(cells), _) => self.scan(scan, lookup, cells, rest, sink),
-            (Candidates::Growing(slices), _) => {
+            (Candidates::Layered(slices), _) => {
                 let mut matched = false;
                 for cells in slices {
                     matched |= self.scan(scan, lookup, cells, rest, sink)?;
@@ -168,7 +157,7 @@ impl<'a, H: Host> Join<'a, H> {
         cells: &[Cell],
         rest: &[Op],
         sink: &mut Sink<'_>,
-    ) -> Result<bool, Exhausted> {
+    ) -> Result<bool, Stop> {
         let (stride, key_len) = (lookup.stride(), lookup.key().len());
         let symbols = self.host.symbols();
         let value = |row: &[Cell]| symbols.as_number(row[key_len]);

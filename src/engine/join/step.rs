@@ -1,9 +1,9 @@
-//! Tests, functors and aggregates, for one match.
+//! Tests, functors and aggregates.
 
+use super::probe::{Candidates, WIDE};
 use super::{Join, Sink, Values};
-use crate::engine::op::{Access, Op, RegisterList, Step, Target};
-use crate::engine::probe::{Candidates, WIDE};
-use crate::engine::{Exhausted, Host};
+use crate::engine::host::{Host, Stop};
+use crate::engine::plan::{Access, Op, RegisterList, Step, Target};
 use crate::facts::Cell;
 use crate::lang::{Fold, Functor};
 
@@ -12,7 +12,7 @@ const WORTH_REMEMBERING: usize = 16;
 
 impl<H: Host> Join<'_, H> {
     #[inline(always)]
-    pub(super) fn step(&mut self, step: &Step) -> Result<bool, Exhausted> {
+    pub(super) fn step(&mut self, step: &Step) -> Result<bool, Stop> {
         let (value, target) = match *step {
             Step::Test { ref access, expected } => return Ok(self.exists(access)? == expected),
             Step::Compare(left, comparison, right) => {
@@ -21,7 +21,7 @@ impl<H: Host> Join<'_, H> {
             }
             Step::Copy { from, to } => (Some(self.registers[from]), Target::Bind(to as u32)),
             Step::Call { functor, ref arguments, result } => {
-                (self.call_on_registers(functor, arguments)?, result)
+                (self.call(functor, arguments)?, result)
             }
             Step::Aggregate { fold, ref plan, ref group, result } => {
                 (self.aggregate(fold, plan, group)?, result)
@@ -37,7 +37,7 @@ impl<H: Host> Join<'_, H> {
     }
 
     #[inline(always)]
-    pub(super) fn exists(&self, access: &Access) -> Result<bool, Exhausted> {
+    fn exists(&self, access: &Access) -> Result<bool, Stop> {
         match self.probe().plain(&access.lookup, WIDE) {
             Some(cells) => Ok(self.probe().any_agrees(&access.lookup, cells)),
             None => self.choose_and_test(access),
@@ -45,12 +45,12 @@ impl<H: Host> Join<'_, H> {
     }
 
     #[inline(never)]
-    fn choose_and_test(&self, access: &Access) -> Result<bool, Exhausted> {
+    fn choose_and_test(&self, access: &Access) -> Result<bool, Stop> {
         let (way, candidates) = self.probe().narrowest(&access.choice.ways);
         let lookup = &way.lookup;
         Ok(match &candidates {
             Candidates::Complete(cells) => self.probe().any_agrees(lookup, cells),
-            Candidates::Growing(slices) => {
+            Candidates::Layered(slices) => {
                 slices.iter().any(|cells| self.probe().any_agrees(lookup, cells))
             }
             Candidates::Computed => match self.computed_pattern(lookup) {
@@ -61,20 +61,8 @@ impl<H: Host> Join<'_, H> {
     }
 
     #[inline(never)]
-    fn call_on_registers(
-        &mut self,
-        functor: Functor,
-        arguments: &RegisterList,
-    ) -> Result<Option<Cell>, Exhausted> {
-        self.call(functor, &self.values(arguments))
-    }
-
-    #[inline(always)]
-    pub(super) fn call(
-        &mut self,
-        functor: Functor,
-        on: &[Cell],
-    ) -> Result<Option<Cell>, Exhausted> {
+    fn call(&mut self, functor: Functor, arguments: &RegisterList) -> Result<Option<Cell>, Stop> {
+        let on = &self.values(arguments);
         match functor {
             Functor::Builtin(builtin) => self.builtins.call(builtin, on, self.host),
             Functor::Declared(functor) => Ok(self.host.call(functor, on)),
@@ -89,12 +77,12 @@ impl<H: Host> Join<'_, H> {
     }
 
     #[inline(never)]
-    pub(super) fn aggregate(
+    fn aggregate(
         &mut self,
         fold: Fold,
         plan: &[Op],
         group: &RegisterList,
-    ) -> Result<Option<Cell>, Exhausted> {
+    ) -> Result<Option<Cell>, Stop> {
         let key = |join: &Self| (plan.as_ptr().addr(), join.values(group));
         if !self.memos.folded.is_empty()
             && let Some(&known) = self.memos.folded.get(&key(self))

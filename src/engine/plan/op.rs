@@ -1,4 +1,4 @@
-//! What a plan is made of. `plan` builds it, and `join` runs it.
+//! What a plan is made of. `planner` builds it, and `join` runs it.
 //!
 //! Loading a module pushes every plan out of the cache, and each pointer then costs a miss. So
 //! the likeliest way through a rule is one small array, and only the other ways hang off it.
@@ -7,9 +7,8 @@ use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
-use super::plan::Progress;
-use super::query::{Register, Registers};
-use super::store::Order;
+use super::query::{Progress, Register};
+use crate::engine::rows::Order;
 use crate::lang::{Comparison, Fold, Functor, RelationId};
 
 /// Ends in [`Op::Yield`].
@@ -50,14 +49,10 @@ pub enum Step {
 /// Runs the rest of the plan for each row that matches.
 pub struct Scan {
     pub access: Access,
-    /// The registers that the rest of the plan mentions, whichever way it goes.
-    pub needs: Registers,
     /// Whether all that the query yields is known, so that one match is enough.
     pub settled: bool,
     /// Whether its atoms share no variable with the goals so far.
     pub unconnected: bool,
-    /// Whether the rest of the plan can run on a batch, and is wanted for every row.
-    pub may_sweep: bool,
 }
 
 /// The likeliest lookup, and the choice to make if it finds many rows.

@@ -3,48 +3,17 @@
 use std::cell::OnceCell;
 use std::iter::successors;
 
-use smallvec::SmallVec;
-
-use super::growing::{self, Growing};
-use super::rows::stride;
+use super::flat::stride;
+use super::layers::{self, Layered};
+use super::order::Order;
 use super::sort::{permuted, sort_distinct};
 use super::sorted::Sorted;
 use crate::facts::Cell;
 
-/// An order of columns: the `keys` (a bit each), then column `next`, then the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(Rust, packed)]
-pub struct Order {
-    keys: u32,
-    next: u8,
-}
-
-impl Order {
-    pub const DECLARED: Self = Self { keys: 0, next: 0 };
-
-    pub fn new(keys: u32, next: Option<usize>) -> Self {
-        let first_free = keys.trailing_ones() as usize;
-        let order = Self { keys, next: next.unwrap_or(first_free) as u8 };
-        let keys_lead = keys.count_ones() as usize == first_free;
-        if keys_lead && usize::from(order.next) == first_free { Self::DECLARED } else { order }
-    }
-
-    /// The declared column at each position.
-    pub fn columns(self, arity: usize) -> SmallVec<[usize; 8]> {
-        let mut columns = SmallVec::new();
-        let (keys, next) = (self.keys, usize::from(self.next));
-        let is_key = |column: usize| keys >> column & 1 == 1;
-        columns.extend((0..arity).filter(|&column| is_key(column)));
-        columns.extend((next < arity && !is_key(next)).then_some(next));
-        columns.extend((0..arity).filter(|&column| !is_key(column) && column != next));
-        columns
-    }
-}
-
 #[repr(u8)]
 pub enum Rows {
     Complete(Sorted),
-    Growing(Box<dyn Growing>),
+    Layered(Box<dyn Layered>),
     /// None are stored: the host answers.
     Computed,
 }
@@ -171,12 +140,12 @@ impl Store {
                 let cells = reorder(sorted.cells(), self.arity, order);
                 Rows::Complete(Sorted::new(cells, stride, self.len))
             }
-            Rows::Growing(rows) => {
-                let mut index = growing::new(stride);
-                let mut cells = rows.candidates(&[], &[]).concat();
+            Rows::Layered(rows) => {
+                let mut index = layers::new(stride);
+                let mut cells = rows.candidates(&[]).concat();
                 sort_distinct(&mut cells, stride);
                 index.add(&reorder(&cells, self.arity, order));
-                Rows::Growing(index)
+                Rows::Layered(index)
             }
             Rows::Computed => Rows::Computed,
         }
@@ -185,9 +154,9 @@ impl Store {
     /// Adds to a relation that started empty. Of some sorted rows, only the new ones are left.
     pub fn advance(&mut self, cells: &mut Vec<Cell>) {
         if self.len == 0 {
-            *self = Self::new(self.arity, 0, Rows::Growing(growing::new(stride(self.arity))));
+            *self = Self::new(self.arity, 0, Rows::Layered(layers::new(stride(self.arity))));
         }
-        let Rows::Growing(rows) = &mut self.rows else { unreachable!("it was finished") };
+        let Rows::Layered(rows) = &mut self.rows else { unreachable!("it was finished") };
         rows.keep_new(cells);
         if cells.is_empty() {
             return;
@@ -195,15 +164,15 @@ impl Store {
         rows.add(cells);
         self.len += cells.len() / stride(self.arity);
         for_each_index(&mut self.indexes, |order, index| {
-            if let Rows::Growing(index) = index {
+            if let Rows::Layered(index) = index {
                 index.add(&reorder(cells, self.arity, order));
             }
         });
     }
 
-    /// Makes a growing relation complete.
+    /// Makes a layered relation complete.
     pub fn finish(&mut self) {
-        if let Rows::Growing(rows) = &mut self.rows {
+        if let Rows::Layered(rows) = &mut self.rows {
             self.indexes.take();
             *self = Self::complete(self.arity, rows.finish());
         }

@@ -1,39 +1,39 @@
-//! The rows of a finished relation, which get a directory once searching has cost as much.
+//! The rows of a finished relation, which get a table of offsets once searching has cost as much.
 
 use std::cell::OnceCell;
 
-use super::directory::{Directory, with_runs};
-use super::rows::{FEW_ROWS, equal_range};
+use super::flat::{FEW_ROWS, equal_range};
+use super::offsets::Offsets;
 use crate::facts::Cell;
 
-/// A search costs about as much as this many entries of a directory.
+/// A search costs about as much as this many entries of the offsets.
 const SEARCH_COST: usize = 20;
 const NEVER: u32 = u32::MAX;
 
 pub struct Sorted {
     cells: Box<[Cell]>,
     stride: u32,
-    /// Until the directory is built, or [`NEVER`].
+    /// Until the offsets are built, or [`NEVER`].
     searches_left: std::cell::Cell<u32>,
-    directory: OnceCell<Directory>,
+    offsets: OnceCell<Offsets>,
 }
 
 impl Sorted {
     #[inline]
     pub fn empty(stride: usize) -> Self {
-        let (cells, directory) = Default::default();
-        Self { cells, stride: stride as u32, searches_left: NEVER.into(), directory }
+        let (cells, offsets) = Default::default();
+        Self { cells, stride: stride as u32, searches_left: NEVER.into(), offsets }
     }
 
     /// `cells` holds `rows` distinct rows in order.
     pub fn new(cells: Vec<Cell>, stride: usize, rows: usize) -> Self {
-        let size = Directory::size(&cells, stride, rows);
+        let size = Offsets::size(&cells, stride, rows);
         let searches_left = size.map_or(NEVER, |size| (size / SEARCH_COST + FEW_ROWS) as u32);
         Self {
             cells: cells.into(),
             stride: stride as u32,
             searches_left: searches_left.into(),
-            directory: OnceCell::new(),
+            offsets: OnceCell::new(),
         }
     }
 
@@ -41,21 +41,15 @@ impl Sorted {
         &self.cells
     }
 
-    /// The directory, if it is worth having for some more searches.
-    #[inline(always)]
-    pub fn directory(&self, searches: usize) -> Option<&Directory> {
-        self.directory.get().or_else(|| self.directory_if_worthwhile(searches as u32))
-    }
-
     #[inline(never)]
-    fn directory_if_worthwhile(&self, searches: u32) -> Option<&Directory> {
+    fn offsets_if_worthwhile(&self) -> Option<&Offsets> {
         match self.searches_left.get() {
             NEVER => None,
-            left if left > searches => {
-                self.searches_left.set(left - searches);
+            0 => Some(self.offsets.get_or_init(|| Offsets::new(&self.cells, self.stride as _))),
+            left => {
+                self.searches_left.set(left - 1);
                 None
             }
-            _ => Some(self.directory.get_or_init(|| Directory::new(&self.cells, self.stride as _))),
         }
     }
 
@@ -66,10 +60,9 @@ impl Sorted {
         let Some(first) = key.next().filter(|_| self.cells.len() > FEW_ROWS * stride) else {
             return &self.cells;
         };
-        let rows = match self.directory(1) {
-            Some(directory) => {
-                let rows = with_runs!(directory, runs => runs.has(first).then(|| runs.rows(first)));
-                let rows = rows.unwrap_or_default();
+        let rows = match self.offsets.get().or_else(|| self.offsets_if_worthwhile()) {
+            Some(offsets) => {
+                let rows = offsets.rows(first);
                 &self.cells[rows.start as usize * stride..rows.end as usize * stride]
             }
             None => equal_range(&self.cells, stride, 0, first),

@@ -3,55 +3,11 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::lang::{Atom, Comparison, Condition, Fold, Functor, Literal, RelationId, Term};
 
 pub type Register = usize;
-
-/// A set of the first few registers, which are those that a batch can have a column for.
-#[derive(Clone, Copy)]
-pub struct Registers(u32);
-
-impl Registers {
-    pub const CAPACITY: usize = u32::BITS as usize;
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u32::MAX);
-
-    /// Leaves out those past the capacity.
-    pub fn of(registers: impl IntoIterator<Item = Register>) -> Self {
-        let mut set = Self::NONE;
-        registers.into_iter().for_each(|register| set.add(register));
-        set
-    }
-
-    pub fn add(&mut self, register: Register) {
-        self.0 |= Self::bit(register);
-    }
-
-    pub fn has(self, register: Register) -> bool {
-        self.0 & Self::bit(register) != 0
-    }
-
-    fn bit(register: Register) -> u32 {
-        if register < Self::CAPACITY { 1 << register } else { 0 }
-    }
-}
-
-impl std::ops::BitAnd for Registers {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl Iterator for Registers {
-    type Item = Register;
-    fn next(&mut self) -> Option<Register> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as Register)?;
-        self.0 &= self.0 - 1;
-        Some(lowest)
-    }
-}
 
 pub struct Query {
     pub goals: Vec<Goal>,
@@ -62,8 +18,14 @@ pub struct Query {
     pub counts_matches: bool,
     /// Registers from here on hold constants.
     pub variables: usize,
-    /// Whether a batch has a column for each of its variables.
-    pub fits_a_batch: bool,
+}
+
+/// The goals of a query that are met so far, and the variables that they bind.
+#[derive(Clone)]
+pub struct Progress {
+    pub(super) query: Arc<Query>,
+    pub(super) bound: SmallVec<[bool; 32]>,
+    pub(super) done: SmallVec<[bool; 24]>,
 }
 
 pub enum Goal {
@@ -90,20 +52,6 @@ impl Goal {
             &Goal::Compare(left, _, right) => vec![left, right],
             Goal::Call { result, .. } | Goal::Aggregate { result, .. } => Vec::from_iter(*result),
             Goal::Absent(_) => Vec::new(),
-        }
-    }
-
-    /// Calls `visit` with each register that the goal reads or binds.
-    pub fn for_each_register(&self, mut visit: impl FnMut(Register)) {
-        match self {
-            Goal::Holds(pattern) | Goal::Absent(pattern) => {
-                pattern.columns.iter().flatten().copied().for_each(visit);
-            }
-            &Goal::Compare(left, _, right) => [left, right].into_iter().for_each(visit),
-            Goal::Call { arguments: inputs, result, .. }
-            | Goal::Aggregate { group: inputs, result, .. } => {
-                inputs.iter().chain(result).for_each(|&register| visit(register));
-            }
         }
     }
 
@@ -139,11 +87,7 @@ impl<'a> Lowering<'a> {
     pub fn query(&mut self, body: &[Literal], yields: &[Term]) -> Query {
         let goals: Vec<Goal> = body.iter().filter_map(|it| self.goal(&it.condition)).collect();
         let (yields, variables) = (self.registers(yields), self.variables);
-        let (beyond, mut fits_a_batch) = (Registers::CAPACITY..variables, true);
-        for goal in &goals {
-            goal.for_each_register(|register| fits_a_batch &= !beyond.contains(&register));
-        }
-        Query { goals, yields, fold: None, counts_matches: false, variables, fits_a_batch }
+        Query { goals, yields, fold: None, counts_matches: false, variables }
     }
 
     fn goal(&mut self, condition: &Condition) -> Option<Goal> {

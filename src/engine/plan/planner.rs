@@ -11,18 +11,9 @@ use smallvec::SmallVec;
 use super::op::{
     Access, Choice, Ends, Extremum, Lookup, Op, Plan, RegisterList, Scan, Slot, Step, Target, Way,
 };
-use super::query::{Goal, Pattern, Query, Register, Registers};
-use super::rows::stride;
-use super::store::Order;
+use super::query::{Goal, Pattern, Progress, Query, Register};
+use crate::engine::rows::{Order, stride};
 use crate::lang::{Comparison, Fold};
-
-/// The goals met so far, and the variables that they bind.
-#[derive(Clone)]
-pub struct Progress {
-    query: Arc<Query>,
-    bound: SmallVec<[bool; 32]>,
-    done: SmallVec<[bool; 24]>,
-}
 
 /// How promising an atom's lookup is before any row has been seen, the best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,13 +108,11 @@ impl Progress {
 
     /// Offers the ways, and takes the first.
     fn scan(&mut self, ways: Vec<Way>, unconnected: bool) -> Scan {
-        let Query { ref yields, counts_matches, fits_a_batch, .. } = *self.query;
+        let Query { ref yields, counts_matches, .. } = *self.query;
         let settled = !counts_matches && yields.iter().all(|&value| self.knows(value));
-        let mut needs = Registers::of(yields.iter().copied());
-        self.open_goals().for_each(|(_, goal)| goal.for_each_register(|it| needs.add(it)));
         let access = self.access(ways);
         self.take(&access.choice.ways[0]);
-        Scan { access, needs, settled, unconnected, may_sweep: fits_a_batch && !settled }
+        Scan { access, settled, unconnected }
     }
 
     fn access(&self, ways: Vec<Way>) -> Access {

@@ -5,8 +5,7 @@
 use datafrog::Relation;
 use smallvec::SmallVec;
 
-use super::op::Slot;
-use super::rows::{FEW_ROWS, equal_range, with_stride};
+use super::flat::{FEW_ROWS, equal_range, with_stride};
 use super::sort::compare;
 use crate::facts::Cell;
 
@@ -20,24 +19,24 @@ const STEPS_PER_SEARCH: usize = 4;
 pub type Slices<'a> = SmallVec<[&'a [Cell]; 4]>;
 
 /// Hides the width of the rows.
-pub trait Growing {
+pub trait Layered {
     /// Of some sorted and distinct rows, drops those that it has.
     fn keep_new(&self, cells: &mut Vec<Cell>);
     /// Adds sorted rows that are all new.
     fn add(&mut self, cells: &[Cell]);
-    /// The rows that start with the key's registers, and perhaps a few others.
-    fn candidates(&self, key: &[Slot], registers: &[Cell]) -> Slices<'_>;
+    /// The rows that start with `key`, and perhaps a few others.
+    fn candidates(&self, key: &[Cell]) -> Slices<'_>;
     /// Takes all the rows, sorted.
     fn finish(&mut self) -> Vec<Cell>;
 }
 
-pub fn new(stride: usize) -> Box<dyn Growing> {
+pub fn new(stride: usize) -> Box<dyn Layered> {
     with_stride!(stride, N => Box::new(Layers::<N>(SmallVec::new())))
 }
 
 struct Layers<const N: usize>(SmallVec<[Relation<[Cell; N]>; 4]>);
 
-impl<const N: usize> Growing for Layers<N> {
+impl<const N: usize> Layered for Layers<N> {
     fn keep_new(&self, cells: &mut Vec<Cell>) {
         for layer in &self.0 {
             let (rows, mut kept) = (cells.as_chunks_mut::<N>().0, 0);
@@ -69,12 +68,12 @@ impl<const N: usize> Growing for Layers<N> {
         self.0.push(layer);
     }
 
-    fn candidates(&self, key: &[Slot], registers: &[Cell]) -> Slices<'_> {
+    fn candidates(&self, key: &[Cell]) -> Slices<'_> {
         let mut found = Slices::new();
         for layer in &self.0 {
             let mut rows = layer.as_flattened();
-            for slot in key {
-                rows = equal_range(rows, N, slot.position(), registers[slot.register()]);
+            for (column, &cell) in key.iter().enumerate() {
+                rows = equal_range(rows, N, column, cell);
                 if rows.len() <= FEW_ROWS / 2 * N {
                     break;
                 }

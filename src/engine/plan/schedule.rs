@@ -7,27 +7,26 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::op::{Op, Plan};
-use super::plan::Progress;
-use super::query::{Goal, Lowering, Pattern, Query};
-use super::store::Order;
+use super::query::{Goal, Lowering, Pattern, Progress, Query};
+use crate::engine::rows::Order;
 use crate::lang::{Condition, Literal, Program, RelationId, Rule, Term};
 
 /// What every module reads of it lies in a few arrays, in the order of reading, for the cache's sake.
 pub struct Schedule {
-    pub(super) program: Arc<Program>,
-    pub(super) strata: Vec<Stratum>,
-    pub(super) tasks: Vec<Task>,
-    pub(super) members: Vec<Member>,
-    pub(super) last_reads: Vec<LastRead>,
-    pub(super) arities: Vec<usize>,
-    pub(super) computed: Vec<RelationId>,
+    pub(in crate::engine) program: Arc<Program>,
+    pub(in crate::engine) strata: Vec<Stratum>,
+    pub(in crate::engine) tasks: Vec<Task>,
+    pub(in crate::engine) members: Vec<Member>,
+    pub(in crate::engine) last_reads: Vec<LastRead>,
+    pub(in crate::engine) arities: Vec<usize>,
+    pub(in crate::engine) computed: Vec<RelationId>,
     /// The registers: this many variables, then the constants.
-    pub(super) variables: usize,
-    pub(super) constants: Vec<Term>,
+    pub(in crate::engine) variables: usize,
+    pub(in crate::engine) constants: Vec<Term>,
 }
 
 /// Its parts of the schedule's arrays.
-pub(super) struct Stratum {
+pub struct Stratum {
     pub members: Range<usize>,
     /// The rules that read none of the stratum's relations, and so run once.
     pub once: Range<usize>,
@@ -36,20 +35,20 @@ pub(super) struct Stratum {
 }
 
 /// A relation of a stratum.
-pub(super) struct Member {
+pub struct Member {
     pub relation: RelationId,
     /// The tasks to run on its recent rows.
     pub on_recent: Range<usize>,
 }
 
 /// A relation that no later stratum reads.
-pub(super) struct LastRead {
+pub struct LastRead {
     pub relation: RelationId,
     pub is_wanted: bool,
 }
 
 /// A rule with one plan.
-pub(super) struct Task {
+pub struct Task {
     /// An index into the stratum's members.
     pub head: u32,
     pub rule: u32,

@@ -10,29 +10,13 @@ const DENSE_CELLS_PER_ROW: usize = 4;
 /// Past this many cells, the memory matters more.
 const MOST_DENSE_CELLS: usize = 1 << 16;
 
-pub struct Directory {
-    pub layout: Layout,
-    pub has_one_row_each: bool,
-}
-
-/// Where the run of rows for each cell lies.
-pub enum Layout {
+/// Where the run of rows for each first cell lies.
+pub enum Offsets {
     Dense(Dense),
     Sparse(Sparse),
 }
 
-/// Runs `$body` with `$runs` as whichever layout a directory has, so that a loop asks only once.
-macro_rules! with_runs {
-    ($directory:expr, $runs:ident => $body:expr) => {
-        match &$directory.layout {
-            $crate::engine::directory::Layout::Dense($runs) => $body,
-            $crate::engine::directory::Layout::Sparse($runs) => $body,
-        }
-    };
-}
-pub(super) use with_runs;
-
-impl Directory {
+impl Offsets {
     /// About how many entries it takes for some rows, if they are not too far apart to have any.
     pub fn size(cells: &[Cell], stride: usize, rows: usize) -> Option<usize> {
         const MAX_WORDS_PER_ROW: usize = 32;
@@ -46,11 +30,18 @@ impl Directory {
         let offsets = cells.chunks_exact(stride).map(|row| row[0].bits() - lowest);
         let rows = offsets.len();
         if span <= MOST_DENSE_CELLS.min(DENSE_CELLS_PER_ROW * rows) {
-            let (dense, has_one_row_each) = Dense::new(lowest, span, offsets);
-            Self { layout: Layout::Dense(dense), has_one_row_each }
+            Self::Dense(Dense::new(lowest, span, offsets))
         } else {
-            let sparse = Sparse::new(lowest, span, offsets);
-            Self { has_one_row_each: sparse.starts.is_empty(), layout: Layout::Sparse(sparse) }
+            Self::Sparse(Sparse::new(lowest, span, offsets))
+        }
+    }
+
+    /// The numbers of the rows that start with a cell.
+    #[inline(always)]
+    pub fn rows(&self, cell: Cell) -> Range<u32> {
+        match self {
+            Self::Dense(dense) => dense.rows(cell),
+            Self::Sparse(sparse) => sparse.rows(cell),
         }
     }
 }
@@ -67,26 +58,19 @@ pub struct Dense {
 }
 
 impl Dense {
-    /// Also says whether every run is one row.
-    fn new(lowest: u32, span: usize, offsets: impl Iterator<Item = u32>) -> (Self, bool) {
+    fn new(lowest: u32, span: usize, offsets: impl Iterator<Item = u32>) -> Self {
         let mut starts = vec![0; span + 2];
         (1..).zip(offsets).for_each(|(end, offset)| starts[offset as usize + 1] = end);
-        let (mut before, mut lengths) = (0, 0);
+        let mut before = 0;
         for start in &mut starts {
-            *start = before.max(*start);
-            lengths |= *start - before;
-            before = *start;
+            before = before.max(*start);
+            *start = before;
         }
-        (Self { lowest, starts: starts.into() }, lengths == 1)
+        Self { lowest, starts: starts.into() }
     }
 
     #[inline(always)]
-    pub fn has(&self, cell: Cell) -> bool {
-        !self.rows(cell).is_empty()
-    }
-
-    #[inline(always)]
-    pub fn rows(&self, cell: Cell) -> Range<u32> {
+    fn rows(&self, cell: Cell) -> Range<u32> {
         let offset = (cell.bits().wrapping_sub(self.lowest) as usize).min(self.starts.len() - 2);
         self.starts[offset]..self.starts[offset + 1]
     }
@@ -134,26 +118,18 @@ impl Sparse {
     }
 
     #[inline(always)]
-    pub fn has(&self, cell: Cell) -> bool {
-        let (word, bit) = self.word(cell);
-        word.bits & bit != 0
-    }
-
-    /// The rows of a cell that it has.
-    #[inline(always)]
-    pub fn rows(&self, cell: Cell) -> Range<u32> {
-        let (word, bit) = self.word(cell);
+    fn rows(&self, cell: Cell) -> Range<u32> {
+        let offset = cell.bits().wrapping_sub(self.lowest);
+        let word = self.words[((offset / u32::BITS) as usize).min(self.words.len() - 1)];
+        let bit = bit(offset);
+        if word.bits & bit == 0 {
+            return 0..0;
+        }
         let run = word.runs_before + (word.bits & (bit - 1)).count_ones();
         match self.starts.get(run as usize..run as usize + 2) {
             Some(&[start, end]) => start..end,
             _ => run..run + 1,
         }
-    }
-
-    #[inline(always)]
-    fn word(&self, cell: Cell) -> (Word, u32) {
-        let offset = cell.bits().wrapping_sub(self.lowest);
-        (self.words[((offset / u32::BITS) as usize).min(self.words.len() - 1)], bit(offset))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Rows that rules have derived and that their relation has yet to take in.
 
-use super::Exhausted;
-use super::rows::stride;
+use super::flat::stride;
 use super::sort::sort_distinct;
+use crate::engine::host::Stop;
 use crate::facts::{Cell, Table};
 
 pub struct Pending {
@@ -55,10 +55,7 @@ impl Pending {
 
     /// Adds one row, or several given end to end, and counts them.
     #[inline]
-    pub fn push(
-        &mut self,
-        mut cells: impl ExactSizeIterator<Item = Cell>,
-    ) -> Result<u64, Exhausted> {
+    pub fn push(&mut self, mut cells: impl ExactSizeIterator<Item = Cell>) -> Result<u64, Stop> {
         let (arity, mut rows) = (self.arity, 0);
         loop {
             let end = self.cells.len() + self.stride;
@@ -74,28 +71,12 @@ impl Pending {
         }
     }
 
-    /// Adds rows that `fill` writes, given their cells and their stride.
-    #[inline]
-    pub fn push_rows(
-        &mut self,
-        rows: usize,
-        fill: impl FnOnce(&mut [Cell], usize),
-    ) -> Result<(), Exhausted> {
-        let start = self.cells.len();
-        if self.cells.capacity() == 0 {
-            self.cells.reserve(rows.max(Self::FIRST_ROWS) * self.stride);
-        }
-        self.cells.resize(start + rows * self.stride, Cell::default());
-        fill(&mut self.cells[start..], self.stride);
-        if self.cells.len() >= self.tidy_at { self.tidy() } else { Ok(()) }
-    }
-
     #[cold]
-    fn tidy(&mut self) -> Result<(), Exhausted> {
+    fn tidy(&mut self) -> Result<(), Stop> {
         sort_distinct(&mut self.cells, self.stride);
         self.sorted = self.cells.len();
         self.tidy_at = self.tidy_at.max(2 * self.cells.len());
-        if self.cells.len() / self.stride > self.max_rows { Err(Exhausted::Rows) } else { Ok(()) }
+        if self.cells.len() / self.stride > self.max_rows { Err(Stop::TooManyRows) } else { Ok(()) }
     }
 
     /// The distinct rows so far, sorted.

@@ -3,7 +3,7 @@
 use std::array;
 use std::cmp::Ordering;
 
-use super::rows::with_stride;
+use super::flat::with_stride;
 use crate::facts::Cell;
 
 /// With fewer rows than this, comparing them beats setting up buckets.

@@ -1,8 +1,9 @@
 //! Finds the rows that a lookup may match, and chooses among the ways to go on by their number.
 
-use super::growing::Slices;
-use super::op::{Choice, Lookup, Op, Slot, Way};
-use super::store::{Rows, Store};
+use smallvec::SmallVec;
+
+use crate::engine::plan::{Choice, Lookup, Op, Slot, Way};
+use crate::engine::rows::{Rows, Slices, Store};
 use crate::facts::Cell;
 
 /// Past this many rows, a lookup is worth comparing with the others.
@@ -21,7 +22,7 @@ const MOST_TO_CHECK: usize = 16;
 /// Rows that may match a lookup.
 pub enum Candidates<'a> {
     Complete(&'a [Cell]),
-    Growing(Slices<'a>),
+    Layered(Slices<'a>),
     /// The host has them.
     Computed,
 }
@@ -137,9 +138,9 @@ impl<'a> Probe<'a, '_> {
     fn candidates(self, lookup: &Lookup, rows: &'a Rows) -> Candidates<'a> {
         match rows {
             Rows::Complete(sorted) => Candidates::Complete(sorted.candidates(self.key(lookup))),
-            Rows::Growing(rows) => {
-                Candidates::Growing(rows.candidates(lookup.key(), self.registers))
-            }
+            Rows::Layered(rows) => Candidates::Layered(
+                rows.candidates(&self.key(lookup).collect::<SmallVec<[_; 4]>>()),
+            ),
             Rows::Computed => Candidates::Computed,
         }
     }
@@ -149,7 +150,7 @@ impl Candidates<'_> {
     fn cells(&self) -> usize {
         match self {
             Candidates::Complete(cells) => cells.len(),
-            Candidates::Growing(slices) => slices.iter().map(|slice| slice.len()).sum(),
+            Candidates::Layered(slices) => slices.iter().map(|slice| slice.len()).sum(),
             Candidates::Computed => usize::MAX / 2,
         }
     }

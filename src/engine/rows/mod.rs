@@ -1,0 +1,16 @@
+//! How relations are stored: flat and sorted, with a permuted copy for each index.
+
+mod flat;
+mod layers;
+mod offsets;
+mod order;
+mod pending;
+mod sort;
+mod sorted;
+mod store;
+
+pub use flat::{partition_point, split_at_cell, stride};
+pub use layers::Slices;
+pub use order::Order;
+pub use pending::Pending;
+pub use store::{Rows, Store};
