@@ -96,6 +96,9 @@ fn limits_on_memory_rows_and_depth_name_their_flags() {
 
 #[test]
 fn an_interrupt_leaves_the_earlier_output_and_no_worker() {
+    // Under `nohup` a child inherits that the signal is ignored, but never a handler for it.
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_default(Signal::HUP.as_raw(), always).unwrap();
     let here = Scratch::new();
     fake_clang(&here, "echo $PPID > worker; echo $$ > part; mv part compiler; exec sleep 600");
     for command in ["analyze", "facts"] {
