@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 
 use crate::lang::{
-    Aggregate, Atom, Comparison, Condition, Functor, Literal, Program, RelationId, Rule, Term,
+    Aggregate, Atom, Builtin, Comparison, Condition, Functor, Literal, Program, RelationId, Role,
+    Rule, Term,
 };
 
 /// A part of a body, which crepe's clauses and plain Rust can both express.
@@ -58,7 +59,9 @@ impl<'a> Translator<'a> {
         self.bound.clear();
         let head = rule.head.relation;
         let mut body = format!("(is_needed({head}))");
-        for clause in self.body(&rule.body) {
+        // crepe has no negation within a stratum. Admitting every row only costs time.
+        let is_filtered = self.program.relations[head].role == Role::Admitted;
+        for clause in self.body(if is_filtered { &rule.body[..1] } else { &rule.body }) {
             body += &match clause {
                 Clause::Atom(atom) => format!(", {atom}"),
                 Clause::If(test) => format!(", ({test})"),
@@ -84,6 +87,15 @@ impl<'a> Translator<'a> {
                 }
                 Condition::Compare(left, comparison, right) => {
                     clauses.push(self.compare(left, *comparison, right))
+                }
+                Condition::Call {
+                    functor: Functor::Builtin(Builtin::Range),
+                    arguments,
+                    result,
+                } => {
+                    clauses
+                        .push(Clause::For { rows: format!("range(&[{}])", self.terms(arguments)) });
+                    clauses.push(self.result(result, "Some(row[0])".into()));
                 }
                 Condition::Call { functor, arguments, result } => {
                     let functor = match functor {

@@ -14,7 +14,7 @@ use crate::lang::{
     self, Builtin, Compiled, Condition, Diagnostic, Functor, Literal, Program, Source, Term,
     counted,
 };
-use crate::output::terminal::printable_lines;
+use crate::output::terminal::{self, printable_lines};
 
 /// The files of `rules/` as they were at build time: relative path, text.
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in_rules.rs"));
@@ -88,7 +88,18 @@ impl RuleFiles {
 
     /// The program, or all its errors. A query's answers are its only output.
     pub fn load(self, query: Option<&str>) -> Result<Program> {
-        let Compiled { program, errors, .. } = self.compile(query);
+        Self::checked(self.compile(query))
+    }
+
+    /// The same, and prints the warnings that mean a premise can never hold.
+    pub fn load_and_warn(self, query: Option<&str>) -> Result<Program> {
+        let mut compiled = self.compile(query);
+        compiled.warnings.retain(|warning| warning.is_urgent);
+        terminal::eprint(&render(&compiled.program.sources, Severity::Warning, &compiled.warnings));
+        Self::checked(compiled)
+    }
+
+    fn checked(Compiled { program, errors, .. }: Compiled) -> Result<Program> {
         if errors.is_empty() {
             return Ok(program);
         }
@@ -171,19 +182,16 @@ fn unimplemented_functors(program: &Program) -> Vec<Diagnostic> {
 
 /// A pattern that does not compile would drop every row without a word.
 fn faulty_patterns(program: &Program) -> Vec<Diagnostic> {
-    let mut pending: Vec<&Literal> = program.rules.iter().flat_map(|rule| &rule.body).collect();
     let mut errors = Vec::new();
-    while let Some(Literal { condition, span }) = pending.pop() {
-        match condition {
-            Condition::Aggregate(aggregate) => pending.extend(&aggregate.body),
-            Condition::Call { functor: Functor::Builtin(Builtin::Matches), arguments, .. } => {
-                if let Some(Term::Text(pattern)) = arguments.first()
-                    && let Err(cause) = Pattern::new(pattern)
-                {
-                    errors.push(Diagnostic::new(*span, format!("faulty pattern: {cause}")));
-                }
-            }
-            _ => {}
+    for Literal { condition, span } in
+        program.rules.iter().flat_map(|it| lang::all_literals(&it.body))
+    {
+        if let Condition::Call { functor: Functor::Builtin(Builtin::Matches), arguments, .. } =
+            condition
+            && let Some(Term::Text(pattern)) = arguments.first()
+            && let Err(cause) = Pattern::new(pattern)
+        {
+            errors.push(Diagnostic::new(*span, format!("faulty pattern: {cause}")));
         }
     }
     lang::tidy(&mut errors);
@@ -197,7 +205,7 @@ pub fn render(sources: &[Source], severity: Severity, diagnostics: &[Diagnostic]
         files.add(&source.path, &source.text);
     }
     let mut report = String::new();
-    for Diagnostic { message, span, related, help } in diagnostics.iter().take(MOST_SHOWN) {
+    for Diagnostic { message, span, related, help, .. } in diagnostics.iter().take(MOST_SHOWN) {
         let mut labels = vec![Label::primary(span.source, span.start..span.end)];
         labels.extend(related.iter().take(MOST_SHOWN).map(|(span, note)| {
             Label::secondary(span.source, span.start..span.end).with_message(note)

@@ -25,6 +25,12 @@ struct Reading(Option<Sign>);
 struct Comparison(Predicate, bool);
 struct Extreme(Sign, Extremum);
 
+#[derive(Clone, Copy)]
+enum Operand {
+    Expr(Expr),
+    Number(i64),
+}
+
 macro_rules! arguments {
     ($($ty:ty = |$cell:ident, $symbols:pat_param| $body:expr;)*) => {$(
         impl Argument for $ty {
@@ -38,6 +44,10 @@ macro_rules! arguments {
 arguments! {
     Cell = |cell, _| Some(cell);
     Expr = |cell, _| Some(Expr::of(cell)?.0);
+    Operand = |cell, symbols| match Expr::of(cell) {
+        Some((expr, _)) => Some(Operand::Expr(expr)),
+        None => symbols.as_number(cell).map(Operand::Number),
+    };
     Known = |cell, _| Known::of(cell);
     Entity = |cell, _| matches!(cell.content(), Content::Entity(_)).then_some(Entity(cell));
     i64 = |cell, symbols| symbols.as_number(cell);
@@ -119,14 +129,20 @@ functors! { algebra, symbols;
         algebra.atom(Atom::Value { value, width, is_pointer: kind.0, rank }, width)?
     };
 
-    add(left: Expr, right: Expr) => algebra.add(left, right)?;
-    sub(left: Expr, right: Expr) => algebra.sub(left, right)?;
-    mul(left: Expr, right: Expr) => algebra.mul(left, right)?;
+    add(left: Operand, right: Operand) =>
+        algebra.widened([left, right]).and_then(|[left, right]| algebra.add(left, right))?;
+    sub(left: Operand, right: Operand) =>
+        algebra.widened([left, right]).and_then(|[left, right]| algebra.sub(left, right))?;
+    mul(left: Operand, right: Operand) => match (left, right) {
+        (Operand::Expr(expr), Operand::Number(factor)) => algebra.scale(expr, &factor.into())?,
+        _ => algebra.widened([left, right]).and_then(|[left, right]| algebra.mul(left, right))?,
+    };
     offset(expr: Expr, amount: i64) => algebra.offset(expr, amount.into())?;
     scale(expr: Expr, factor: i64) => algebra.scale(expr, &factor.into())?;
-    udiv(left: Expr, right: Expr) => algebra.udiv(left, right)?;
-    extreme(kind: Extreme, left: Expr, right: Expr) =>
-        algebra.extreme(kind.0, kind.1, &[left, right])?;
+    udiv(left: Operand, right: Operand) =>
+        algebra.widened([left, right]).and_then(|[left, right]| algebra.udiv(left, right))?;
+    extreme(kind: Extreme, left: Operand, right: Operand) =>
+        algebra.widened([left, right]).and_then(|both| algebra.extreme(kind.0, kind.1, &both))?;
     resize(expr: Expr, sign: Sign, width: Width) => algebra.resize(expr, sign, width.0)?;
     inverse(odd: Expr) => {
         let value = algebra.as_constant(odd).filter(|value| value.trailing_zeros() == 0)?;
@@ -145,6 +161,8 @@ functors! { algebra, symbols;
 
     width(expr: Expr) => algebra.bits(expr);
     is_constant(expr: Expr) => algebra.as_constant(expr).is_some();
+    is(expr: Expr, value: i64) => algebra.as_constant(expr).is_some()
+        && algebra.constant(value.into(), algebra.bits(expr))? == expr;
     signed_value(expr: Expr) => algebra.as_constant(expr)?.to_i64()?;
     unsigned_value(expr: Expr) => algebra.as_unsigned(expr)?.to_i64().unwrap_or(i64::MAX);
     trailing_zeros(expr: Expr) => algebra.trailing_zeros(expr);
@@ -178,17 +196,19 @@ functors! { algebra, symbols;
     };
     capped(expr: Expr, fallback: Expr) =>
         if algebra.summary(expr).is_within_cap() { expr } else { fallback };
-    if_equal(left: Expr, right: Expr, then: Expr, otherwise: Expr) =>
-        if left == right { then } else { otherwise };
+    if_equal(left: Operand, right: Operand, then: Operand, otherwise: Operand) => {
+        let [left, right, then, otherwise] = algebra.widened([left, right, then, otherwise])?;
+        if left == right { then } else { otherwise }
+    };
 
     nothing_known() => algebra.assumptions.intern(None);
-    assume(known: Known, test: Comparison, left: Expr, right: Expr) => {
+    assume(known: Known, test: Comparison, left: Operand, right: Operand) => {
         let (left, right) = test.operands(algebra, left, right)?;
         algebra.assumptions.intern(Some((Assumption::Holds(test.0, left, right), known)))
     };
     assume_at_most(known: Known, header: Entity, backedges: Expr) =>
         algebra.assumptions.intern(Some((Assumption::AtMost(header.0, backedges), known)));
-    holds(known: Known, test: Comparison, left: Expr, right: Expr) => {
+    holds(known: Known, test: Comparison, left: Operand, right: Operand) => {
         let (left, right) = test.operands(algebra, left, right)?;
         algebra.holds(known, test.0, left, right)
     };
@@ -199,22 +219,58 @@ functors! { algebra, symbols;
         algebra.spelled(expr, if kind.0 { Spelling::Plain } else { Spelling::Integer });
     spelling(cell: Cell) => {
         let mut text = String::new();
-        match cell.content() {
-            Content::Expr(_) => algebra.write(cell, symbols, &mut text),
-            _ => symbols.write_spelling(cell, &mut text),
-        }
+        algebra.spell(cell, symbols, &mut text, Symbols::write_spelling);
         symbols.text(&text)
     };
 }
 
 impl Comparison {
-    fn operands(&self, algebra: &Algebra, left: Expr, right: Expr) -> Option<(Expr, Expr)> {
+    fn operands(
+        &self,
+        algebra: &mut Algebra,
+        left: Operand,
+        right: Operand,
+    ) -> Option<(Expr, Expr)> {
+        let [left, right] = algebra.widened([left, right])?;
         algebra.common_width(left, right)?;
         Some(if self.1 { (right, left) } else { (left, right) })
     }
 }
 
 impl Algebra {
+    /// Writes any cell. `plain` writes one that is neither an expression nor a record.
+    pub fn spell(
+        &self,
+        cell: Cell,
+        symbols: &Symbols,
+        out: &mut String,
+        plain: impl Fn(&Symbols, Cell, &mut String),
+    ) {
+        let leaf = |cell: Cell, out: &mut String| match cell.content() {
+            Content::Expr(_) => self.write(cell, symbols, out),
+            _ => plain(symbols, cell, out),
+        };
+        match cell.content() {
+            Content::Record(_) => symbols.write_with(cell, out, leaf),
+            _ => leaf(cell, out),
+        }
+    }
+
+    /// The operands as expressions: a number is a constant as wide as the first expression.
+    fn widened<const N: usize>(&mut self, operands: [Operand; N]) -> Option<[Expr; N]> {
+        let first = operands
+            .iter()
+            .find_map(|it| if let Operand::Expr(expr) = *it { Some(expr) } else { None })?;
+        let mut exprs = [first; N];
+        for (expr, operand) in exprs.iter_mut().zip(operands) {
+            *expr = match operand {
+                Operand::Expr(expr) => expr,
+                Operand::Number(number) => self.constant(number.into(), self.bits(first))?,
+            };
+        }
+        Some(exprs)
+    }
+
     /// The plain cell wherever it prints the same, so that `=` rarely tells the two apart.
     fn spelled(&self, expr: Expr, spelling: Spelling) -> Cell {
         let prints_signed = |value: Int| value.is_negative() || self.bits(expr) == 1;

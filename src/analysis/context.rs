@@ -6,7 +6,7 @@ use super::paths::{PathRelation, PathRelations};
 use crate::algebra::{self, Algebra};
 use crate::engine::Host;
 use crate::error::{Error, Result};
-use crate::facts::{Cell, Content, Symbols};
+use crate::facts::{Cell, Symbols};
 use crate::lang::{Program, RelationId};
 
 /// What stands behind a program's functors and computed relations.
@@ -62,17 +62,11 @@ impl Host for Context {
     }
 
     fn write_spelling(&self, cell: Cell, out: &mut String) {
-        match cell.content() {
-            Content::Expr(_) => self.algebra.write(cell, &self.symbols, out),
-            _ => self.symbols.write_spelling(cell, out),
-        }
+        self.algebra.spell(cell, &self.symbols, out, Symbols::write_spelling);
     }
 
     fn write_qualified(&self, cell: Cell, out: &mut String) {
-        match cell.content() {
-            Content::Expr(_) => self.algebra.write(cell, &self.symbols, out),
-            _ => self.symbols.write_qualified(cell, out),
-        }
+        self.algebra.spell(cell, &self.symbols, out, Symbols::write_qualified);
     }
 
     fn holds(&self, relation: RelationId, pair: [Cell; 2]) -> bool {

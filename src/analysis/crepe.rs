@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::context::Context;
-use crate::engine::{self, Builtins, Host};
+use crate::engine::{self, Builtins, Host, Range};
 use crate::facts::{Cell, Table};
 use crate::lang::{Builtin, Comparison, Fold, Functor, RelationId, Term};
 
@@ -148,13 +148,27 @@ fn fold(site: usize, fold: Fold, group: &[Cell], collect: &dyn Fn(&mut Vec<Cell>
     }
     let mut values = Vec::new();
     collect(&mut values);
-    with(|State { context, folded, .. }| {
-        let numbers = values.iter().filter_map(|&value| context.symbols.as_number(value));
+    with(|State { context, builtins, folded, .. }| {
         let total = match fold {
-            Fold::Count | Fold::Sum => Some(numbers.fold(0, i64::wrapping_add)),
-            Fold::Min => numbers.min(),
-            Fold::Max => numbers.max(),
+            Fold::Count | Fold::Sum => {
+                let numbers = values.iter().filter_map(|&value| context.symbols.as_number(value));
+                let total = numbers.fold(0, i64::wrapping_add);
+                Some(context.symbols.number(total))
+            }
+            Fold::Min => values.into_iter().min_by(|&a, &b| builtins.order(a, b, context)),
+            Fold::Max => values.into_iter().max_by(|&a, &b| builtins.order(a, b, context)),
         };
-        *folded.entry(key).or_insert(total.map(|total| context.symbols.number(total)))
+        *folded.entry(key).or_insert(total)
     })
+}
+
+/// The numbers of a `range`, each as a row.
+#[allow(dead_code, reason = "the library need not call it")]
+#[inline(never)]
+fn range(arguments: &[Cell]) -> Matches {
+    let rows = with(|State { context, .. }| {
+        let numbers = Range::new(arguments, &context.symbols)?.numbers();
+        Some(Rc::new(numbers.map(|it| Row::from_slice(&[context.symbols.number(it)])).collect()))
+    });
+    Matches(rows, 0)
 }

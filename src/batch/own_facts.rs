@@ -65,7 +65,8 @@ impl OwnFacts {
                 needed.retain(|name| fact_named(program, name).is_some());
                 let mut facts = job.facts(program, &needed)?;
                 for relation in own {
-                    let table = dump::read_table(Path::new(folder), relation, &mut facts.symbols);
+                    let table =
+                        dump::read_table(Path::new(folder), program, relation, &mut facts.symbols);
                     let table = table.map_err(|error| error.about(folder.display()))?;
                     facts.tables.insert(relation.name.clone(), table);
                 }
@@ -75,7 +76,7 @@ impl OwnFacts {
                 // A relation that the program declares is read as declared, whatever its name.
                 needed.retain(|name| !library.is_empty() && own.iter().all(|it| it.name != *name));
                 own.extend(needed.iter().filter_map(|name| fact_named(program, name)));
-                dump::read(folder, &own, job.options.function.as_deref())
+                dump::read(folder, program, &own, job.options.function.as_deref())
             }
             _ => job.facts(program, &needed),
         }

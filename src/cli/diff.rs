@@ -50,7 +50,7 @@ struct Total {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let before = library::load(args.against.as_deref(), None)?;
-    let after = library::load(Some(&args.rules), None)?;
+    let after = library::RuleFiles::read(Some(&args.rules), None)?.load_and_warn(None)?;
     let mut relations: Vec<String> = args.relations.iter().map(|name| name.trim().into()).collect();
     let new_names: Vec<_> =
         relations.iter().filter(|it| before.relation(it).is_none()).cloned().collect();

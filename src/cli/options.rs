@@ -22,7 +22,10 @@ pub struct RuleOptions {
 impl RuleOptions {
     /// The library, with a user's program if there is one.
     pub fn load(&self, program: Option<&Path>) -> Result<Program> {
-        library::load(self.rules.as_deref(), program)
+        match (self.rules.as_deref(), program) {
+            (None, None) => library::load(None, None),
+            (rules, _) => library::RuleFiles::read(rules, program)?.load_and_warn(None),
+        }
     }
 }
 
@@ -39,7 +42,7 @@ pub struct ProgramOptions {
 impl ProgramOptions {
     pub fn load(&self, query: Option<&str>) -> Result<Program> {
         library::RuleFiles::read(self.library.rules.as_deref(), self.program.as_deref())?
-            .load(query)
+            .load_and_warn(query)
     }
 }
 

@@ -13,12 +13,11 @@ use crate::error::Result;
 use crate::facts::Facts;
 use crate::html::{self, Page, Sheets, dot};
 use crate::input::Input;
-use crate::lang::{Relation, RelationId};
-use crate::output::files::{cannot_write, write_whole};
+use crate::lang::RelationId;
 use crate::output::terminal;
 use crate::report::model::ModuleReport;
 use crate::report::tables::{self, Tables};
-use crate::report::{Results, json, listing, ordered_rows, text};
+use crate::report::{Results, json, listing, souffle, text};
 
 /// What goes to standard output.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,15 +83,17 @@ impl ResultsTask {
         let database = analyzer.evaluate(facts)?;
         let profile = Profile::take(analyzer, self.analysis.settings.profile);
         let results = Results { program: analyzer.program(), database: &database };
-        let each_table = |folder: &Option<_>, rows: fn(Results<'_>, RelationId) -> String| {
-            let shown = self.shown.iter().filter(|_| folder.is_some());
-            shown.map(|&relation| rows(results, relation)).collect()
-        };
+        let program = results.program;
+        let in_tables = self.shown.iter().filter(|_| self.tables.is_some());
+        let in_souffle_tables =
+            self.souffle_tables.iter().flat_map(|_| souffle::tables(program, &self.shown));
         Ok(ModuleOutput {
             view: self.render(index, module, results),
             sheets: (self.view == Some(View::Html)).then(|| Sheets::of(results)),
-            tables: each_table(&self.tables, tables::module_rows),
-            souffle_tables: each_table(&self.souffle_tables, souffle_rows),
+            tables: in_tables.map(|&relation| tables::module_rows(results, relation)).collect(),
+            souffle_tables: in_souffle_tables
+                .map(|(id, file)| RowWriter::new(&database).table(program, id, &file))
+                .collect(),
             counts: self.counted.iter().map(|&relation| database.rows(relation).len()).collect(),
             profile,
         })
@@ -140,7 +141,7 @@ impl ResultsTask {
                 tables.append(&input.name, &output.tables)?;
             }
             if let Some(folder) = &self.souffle_tables {
-                write_souffle_tables(Path::new(folder), shown().zip(&output.souffle_tables))?;
+                souffle::write(Path::new(folder), program, &self.shown, &output.souffle_tables)?;
             }
             counts.iter_mut().zip(output.counts).for_each(|(total, count)| *total += count);
             profile.add(output.profile);
@@ -177,21 +178,4 @@ impl ResultsTask {
             Some(View::Json) => json::module(module, results, &self.shown),
         }
     }
-}
-
-fn souffle_rows(results: Results<'_>, relation: RelationId) -> String {
-    let mut writer = RowWriter::new(results.database);
-    let mut lines = String::new();
-    ordered_rows(results.database, relation).for_each(|row| writer.write_row(row, &mut lines));
-    lines
-}
-
-fn write_souffle_tables<'a, 'b>(
-    folder: &Path,
-    mut tables: impl Iterator<Item = (&'a Relation, &'b String)>,
-) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(cannot_write(folder))?;
-    tables.try_for_each(|(relation, rows)| {
-        write_whole(&folder.join(format!("{}.csv", relation.name)), rows.as_bytes())
-    })
 }

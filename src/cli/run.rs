@@ -12,6 +12,7 @@ use crate::input::{Input, Output};
 use crate::lang::Program;
 use crate::library::RuleFiles;
 use crate::output::terminal;
+use crate::report::souffle;
 
 /// Run a Datalog program of your own, which sees all the library's relations
 #[derive(clap::Args)]
@@ -69,7 +70,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.watch {
         return watch(&batch, args.batch.jobs, read, task_for);
     }
-    task_for(read()?.load(None)?)?.run(&batch)
+    task_for(read()?.load_and_warn(None)?)?.run(&batch)
 }
 
 fn task(
@@ -91,6 +92,9 @@ fn task(
     let skip_empty = batch.inputs().len() > 1;
     if souffle_tables.is_some() && batch.inputs().len() > 1 {
         return Err(Error::usage("-D takes the results of one module; use --out for a batch"));
+    }
+    if souffle_tables.is_some() {
+        souffle::check_distinct(&program, &shown)?;
     }
     let wanted = [&shown[..], &counted].concat();
     Ok(ResultsTask {

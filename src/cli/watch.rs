@@ -37,7 +37,7 @@ pub fn watch(
     let mut files = Ok(read()?);
     loop {
         let started = Instant::now();
-        let task = files.clone().and_then(|files| files.load(None)).and_then(&task_for);
+        let task = files.clone().and_then(|files| files.load_and_warn(None)).and_then(&task_for);
         let answered = task.and_then(|task| {
             resident.provide(batch, &task.analysis, &task.own_facts)?;
             answer(batch, &resident, &task, jobs, || differs(&files))

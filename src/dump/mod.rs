@@ -6,6 +6,8 @@
 mod destination;
 mod entities;
 mod read;
+mod record;
+mod table;
 mod write;
 
 use std::fs;

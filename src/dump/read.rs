@@ -5,14 +5,20 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::entities::Entities;
-use super::{DEFINED, EMPTY_ROW, ENTITIES, FORMAT, LATER_FACTS, Label, file_of};
+use super::table::TableText;
+use super::{DEFINED, ENTITIES, FORMAT, LATER_FACTS, Label, file_of};
 use crate::error::{Error, Result};
-use crate::facts::{Cell, Facts, Symbols, Table};
-use crate::lang::{Kind, Relation};
+use crate::facts::{Facts, Symbols, Table};
+use crate::lang::{Kind, Program, Relation};
 use crate::text;
 
 /// Reads `relations`, keeping only what concerns `function` if one is named.
-pub fn read(folder: &Path, relations: &[&Relation], function: Option<&str>) -> Result<Facts> {
+pub fn read(
+    folder: &Path,
+    program: &Program,
+    relations: &[&Relation],
+    function: Option<&str>,
+) -> Result<Facts> {
     if let Some(Label { format, .. }) = Label::read(folder)?.filter(|label| label.format != FORMAT)
     {
         return Err(Error::input(format!(
@@ -20,7 +26,7 @@ pub fn read(folder: &Path, relations: &[&Relation], function: Option<&str>) -> R
         )));
     }
     let texts = relations.iter().map(|relation| read_file(folder, relation));
-    let texts: Vec<String> = texts.collect::<Result<_>>()?;
+    let texts: Vec<TableText> = texts.collect::<Result<_>>()?;
     let mut columns = relations.iter().flat_map(|relation| &relation.columns);
     let has_entities = columns.any(|column| column.kind == Kind::Entity);
     let optional = |path: &Path| match fs::read(path) {
@@ -43,7 +49,7 @@ pub fn read(folder: &Path, relations: &[&Relation], function: Option<&str>) -> R
     for _ in 0..=usize::from(is_ambiguous) {
         for (relation, text) in relations.iter().zip(&texts) {
             let table =
-                parse(text, relation, &mut facts.symbols, |field, kind, symbols| match kind {
+                text.parse(program, &mut facts.symbols, |field, kind, symbols| match kind {
                     Kind::Entity => entities.add(field.trim(), symbols),
                     _ if relation.in_library => symbols.text(field),
                     _ => entities.get(field).unwrap_or_else(|| symbols.text(field)),
@@ -60,74 +66,31 @@ pub fn read(folder: &Path, relations: &[&Relation], function: Option<&str>) -> R
 }
 
 /// Reads one more relation, about the entities of a module that is already loaded.
-pub fn read_table(folder: &Path, relation: &Relation, symbols: &mut Symbols) -> Result<Table> {
-    let text = read_file(folder, relation)?;
-    parse(&text, relation, symbols, |field, _, symbols| symbols.resolve(field))
+pub fn read_table(
+    folder: &Path,
+    program: &Program,
+    relation: &Relation,
+    symbols: &mut Symbols,
+) -> Result<Table> {
+    read_file(folder, relation)?.parse(program, symbols, |field, _, symbols| symbols.resolve(field))
 }
 
-fn read_file(folder: &Path, relation: &Relation) -> Result<String> {
+fn read_file<'r>(folder: &Path, relation: &'r Relation) -> Result<TableText<'r>> {
     let name = &relation.name;
-    let path = file_of(folder, name);
-    match fs::read(&path) {
-        Ok(bytes) => decode(&bytes, &path),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            if relation.in_library && LATER_FACTS.contains(&name.as_str()) {
-                return Ok(String::new());
-            }
-            Err(Error::input(format!("`{name}` is needed, and there is no {name}.facts")))
+    let file = relation.input_file.filename.clone().unwrap_or_else(|| format!("{name}.facts"));
+    let path = folder.join(&file);
+    let text = match fs::read(&path) {
+        Ok(bytes) => decode(&bytes, &path)?,
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            return Err(Error::input(format!("cannot read {file}: {error}")));
         }
-        Err(error) => Err(Error::input(format!("cannot read {name}.facts: {error}"))),
-    }
+        Err(_) if relation.in_library && LATER_FACTS.contains(&name.as_str()) => String::new(),
+        Err(_) => return Err(Error::input(format!("`{name}` is needed, and there is no {file}"))),
+    };
+    TableText::new(relation, file, text)
 }
 
 fn decode(bytes: &[u8], path: &Path) -> Result<String> {
     let name = path.file_name().unwrap_or_default();
     text::decode(bytes).map_err(|cause| Error::input(cause).about(name.display()))
-}
-
-/// Parses a file's rows. `symbol` gives the cell for a field that is not a number.
-fn parse<'a>(
-    text: &'a str,
-    relation: &Relation,
-    symbols: &mut Symbols,
-    mut symbol: impl FnMut(&'a str, Kind, &mut Symbols) -> Cell,
-) -> Result<Table> {
-    let columns = &relation.columns;
-    // As in Soufflé, a blank line is a row where it can be one of blank symbols, even the last.
-    let takes_blanks = columns.iter().all(|column| column.kind == Kind::Symbol);
-    let is_row = |line: &str| {
-        !line.trim().is_empty() || takes_blanks && line.split('\t').count() == columns.len()
-    };
-    let mut table = Table::new(columns.len());
-    let mut row = Vec::new();
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| is_row(line)) {
-        let fault =
-            |cause: String| Error::input(cause).about(format!("{}.facts:{number}", relation.name));
-        let mut fields = line.split('\t');
-        if columns.is_empty() && line.trim() == EMPTY_ROW {
-            fields.next();
-        }
-        row.clear();
-        for (column, field) in columns.iter().zip(&mut fields) {
-            row.push(match column.kind {
-                Kind::Number => match field.trim().parse() {
-                    Ok(number) => symbols.number(number),
-                    Err(_) if line.split('\t').count() < columns.len() => break,
-                    Err(_) => {
-                        let name = &column.name;
-                        return Err(fault(format!(
-                            "`{name}` must be a 64-bit number, not `{field}`"
-                        )));
-                    }
-                },
-                kind => symbol(field, kind, symbols),
-            });
-        }
-        if row.len() < columns.len() || fields.any(|extra| !extra.trim().is_empty()) {
-            let (expected, found) = (columns.len(), line.split('\t').count());
-            return Err(fault(format!("expected {expected} columns between tabs, found {found}")));
-        }
-        table.push(&row);
-    }
-    Ok(table)
 }

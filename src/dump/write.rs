@@ -8,7 +8,7 @@ use std::path::Path;
 use super::{DEFINED, EMPTY_ROW, ENTITIES, file_of};
 use crate::analysis::Database;
 use crate::facts::{Cell, Content};
-use crate::lang::{Program, RelationId};
+use crate::lang::{Kind, Program, RelationId, TableFile};
 use crate::report::ordered_rows;
 use crate::text::printable;
 
@@ -55,7 +55,7 @@ impl<'a> RowWriter<'a> {
         Self { database, names: String::new(), spans, scratch: String::new() }
     }
 
-    pub fn write_row(&mut self, row: &[Cell], out: &mut String) {
+    fn write_row(&mut self, row: &[Cell], out: &mut String) {
         for &cell in row {
             match cell.content() {
                 Content::Entity(index) => out.push_str(self.name(index)),
@@ -73,6 +73,32 @@ impl<'a> RowWriter<'a> {
             out.pop();
         }
         out.push('\n');
+    }
+
+    /// A relation's rows, laid out as an `.output` says.
+    pub fn table(&mut self, program: &Program, relation: RelationId, file: &TableFile) -> String {
+        let columns = &program.relations[relation].columns;
+        let (mut table, mut row_text) = (String::new(), String::new());
+        if file.has_header {
+            let names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
+            table = names.join(file.delimiter()) + "\n";
+        }
+        for row in ordered_rows(self.database, relation) {
+            row_text.clear();
+            self.write_row(row, &mut row_text);
+            // No field holds a tab, since those are escaped.
+            for (place, field) in row_text.trim_end_matches('\n').split('\t').enumerate() {
+                table += if place == 0 { "" } else { file.delimiter() };
+                match columns.get(place) {
+                    Some(column) if file.is_quoted && column.kind != Kind::Number => {
+                        table.extend(["\"", &field.replace('"', "\"\""), "\""]);
+                    }
+                    _ => table += field,
+                }
+            }
+            table.push('\n');
+        }
+        table
     }
 
     fn spell(&mut self, cell: Cell) {

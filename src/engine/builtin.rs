@@ -9,7 +9,7 @@ use super::pattern::Pattern;
 use crate::facts::{Cell, Symbols};
 use crate::lang::{Builtin, Comparison, Term};
 
-/// The bytes of text that functors may make, for each row that a relation may hold.
+/// The bytes of text and of records that functors may make, for each row that a relation may hold.
 pub const TEXT_BYTES_PER_ROW: usize = 16;
 
 /// The cell of a number or a string in a rule.
@@ -54,13 +54,41 @@ impl Builtins {
     }
 
     /// Symbols compare by their text, so that no answer depends on how they were numbered.
-    fn order(&mut self, left: Cell, right: Cell, host: &impl Host) -> Ordering {
+    /// Records compare by their tags, and then field by field.
+    #[inline]
+    pub fn order(&mut self, left: Cell, right: Cell, host: &impl Host) -> Ordering {
         match (host.symbols().as_number(left), host.symbols().as_number(right)) {
             (Some(left), Some(right)) => left.cmp(&right),
+            _ => self.order_of_symbols(left, right, host),
+        }
+    }
+
+    fn order_of_symbols(&mut self, left: Cell, right: Cell, host: &impl Host) -> Ordering {
+        let pair = host.symbols().records.first_difference([left, right]);
+        match pair.map(|cell| host.symbols().as_number(cell)) {
+            _ if left == right => Ordering::Equal,
+            [Some(left), Some(right)] => left.cmp(&right),
             _ => {
-                let [left, right] = self.texts_of(&[left, right], host);
+                let [left, right] = self.texts_of(&pair, host);
                 left.cmp(right)
             }
+        }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.text_bytes_left = self.text_bytes_left.checked_sub(bytes).ok_or(Stop::TooMuchText)?;
+        Ok(())
+    }
+
+    fn construct(&mut self, parts: &[Cell], host: &mut impl Host) -> Result<Cell, Stop> {
+        let records = &mut host.symbols_mut().records;
+        let (before, record) = (records.len(), records.intern(parts));
+        self.spend((records.len() - before) * size_of_val(parts))?;
+        // One that could not be written out within the budget is refused now.
+        if records.size(record) > self.text_bytes_left {
+            Err(Stop::TooMuchText)
+        } else {
+            Ok(record)
         }
     }
 
@@ -91,10 +119,11 @@ impl Builtins {
             }
             Builtin::Concatenate | Builtin::ToString | Builtin::Substring => {
                 let Some(text) = make_text(builtin, arguments, host) else { return Ok(None) };
-                let left = self.text_bytes_left.checked_sub(text.len());
-                self.text_bytes_left = left.ok_or(Stop::TooMuchText)?;
+                self.spend(text.len())?;
                 return Ok(Some(host.symbols_mut().resolve(&text)));
             }
+            Builtin::Construct => return self.construct(arguments, host).map(Some),
+            Builtin::Field => return Ok(field(arguments, host.symbols())),
             Builtin::Length => Some(self.texts_of(arguments, host)[0].len() as i64),
             Builtin::ToNumber => parse_number(self.texts_of(arguments, host)[0]),
             Builtin::Contains => {
@@ -126,6 +155,41 @@ impl Builtins {
             host.write_spelling(arguments[0], text);
             text == wanted || host.symbols().is_function(arguments[0]) && text[1..] == **wanted
         }
+    }
+}
+
+fn field(arguments: &[Cell], symbols: &Symbols) -> Option<Cell> {
+    let &[record, tag, position] = arguments else { return None };
+    let parts = symbols.records.parts(record).filter(|parts| parts[0] == tag)?;
+    parts.get(1 + symbols.as_number(position)? as usize).copied()
+}
+
+/// The numbers of a call of `range`.
+#[derive(Clone, Copy)]
+pub struct Range {
+    from: i128,
+    step: i128,
+    length: i128,
+}
+
+impl Range {
+    /// As in Soufflé, it counts down if it must and has no step, and a step of 0 gives one number.
+    pub fn new(arguments: &[Cell], symbols: &Symbols) -> Option<Self> {
+        let number = |place: usize| symbols.as_number(*arguments.get(place)?).map(i128::from);
+        let (from, to) = (number(0)?, number(1)?);
+        Some(match number(2).unwrap_or((to - from).signum()) {
+            0 => Self { from, step: 1, length: (from != to).into() },
+            step => Self { from, step, length: (to - from + step - step.signum()) / step },
+        })
+    }
+
+    pub fn numbers(self) -> impl Iterator<Item = i64> {
+        (0..self.length).map(move |steps| (self.from + steps * self.step) as i64)
+    }
+
+    pub fn contains(self, number: i64) -> bool {
+        let distance = i128::from(number) - self.from;
+        distance % self.step == 0 && (0..self.length).contains(&(distance / self.step))
     }
 }
 

@@ -260,7 +260,7 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         let (verb, factor, unit) = match stop {
             Stop::TooManyRows => ("derived", 1, "rows"),
             Stop::TooManyVisits => ("visited", VISITS_PER_ROW, "rows"),
-            Stop::TooMuchText => ("made", TEXT_BYTES_PER_ROW, "bytes of text"),
+            Stop::TooMuchText => ("made", TEXT_BYTES_PER_ROW, "bytes of text and records"),
             Stop::Cancelled => return cancellation(),
         };
         let rule = &self.schedule.program.rules[rule];

@@ -13,9 +13,9 @@ mod pattern;
 mod plan;
 mod rows;
 
-#[cfg(feature = "crepe")]
-pub use builtin::Builtins;
 pub use builtin::constant;
+#[cfg(feature = "crepe")]
+pub use builtin::{Builtins, Range};
 pub use evaluation::Evaluation;
 pub use fixpoint::{Options, RuleCost};
 pub use host::Host;

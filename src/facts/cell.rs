@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 const TEXT: u32 = 0x4000_0000;
+const RECORD: u32 = 0x5000_0000;
 const EXPR: u32 = 0x6000_0000;
 const WIDE_NUMBER: u32 = 0x7000_0000;
 const SMALL_NUMBER: u32 = 0x8000_0000;
@@ -21,6 +22,7 @@ pub struct Cell(u32);
 pub enum Content {
     Entity(usize),
     Text(usize),
+    Record(usize),
     Expr(usize),
     WideNumber(usize),
     SmallNumber(i32),
@@ -37,7 +39,11 @@ impl Cell {
     }
 
     pub(super) const fn text(index: usize) -> Self {
-        Self::tagged(TEXT, EXPR, index)
+        Self::tagged(TEXT, RECORD, index)
+    }
+
+    pub(super) const fn record(index: usize) -> Self {
+        Self::tagged(RECORD, EXPR, index)
     }
 
     pub(super) const fn wide_number(index: usize) -> Self {
@@ -59,7 +65,8 @@ impl Cell {
     pub const fn content(self) -> Content {
         match self.0 {
             0..TEXT => Content::Entity(self.0 as usize),
-            TEXT..EXPR => Content::Text((self.0 - TEXT) as usize),
+            TEXT..RECORD => Content::Text((self.0 - TEXT) as usize),
+            RECORD..EXPR => Content::Record((self.0 - RECORD) as usize),
             EXPR..WIDE_NUMBER => Content::Expr((self.0 - EXPR) as usize),
             WIDE_NUMBER..SMALL_NUMBER => Content::WideNumber((self.0 - WIDE_NUMBER) as usize),
             _ => Content::SmallNumber(self.0.wrapping_sub(ZERO) as i32),

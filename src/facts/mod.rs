@@ -1,6 +1,7 @@
 //! One module's facts: tables of cells, and the symbols behind them.
 
 mod cell;
+mod records;
 mod symbols;
 mod table;
 mod texts;

@@ -1,10 +1,11 @@
-//! The texts, wide numbers and entity names behind one module's cells.
+//! The texts, records, wide numbers and entity names behind one module's cells.
 
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::records::Records;
 use super::texts::Texts;
 use super::{Cell, Content};
 
@@ -45,6 +46,7 @@ pub struct Symbols {
     #[serde(skip)]
     by_qualified_name: OnceCell<FxHashMap<String, Cell>>,
     texts: Texts,
+    pub records: Records,
     wide_numbers: Vec<i64>,
     wide_cells: FxHashMap<i64, Cell>,
 }
@@ -148,7 +150,13 @@ impl Symbols {
         matches!(self.entities[index].name, StoredName::Typed { .. })
     }
 
-    /// Writes a cell as reports spell it: `%iv`, `-1`. Expressions are the algebra's to write.
+    /// Writes any cell, given a way to write those that are no records.
+    pub fn write_with(&self, cell: Cell, out: &mut String, leaf: impl FnMut(Cell, &mut String)) {
+        self.records.write(cell, out, |tag| self.as_text(tag).unwrap_or_default(), leaf);
+    }
+
+    /// Writes a cell as reports spell it: `%iv`, `-1`. Expressions, and so the records that may
+    /// hold them, are the algebra's to write.
     pub fn write_spelling(&self, cell: Cell, out: &mut String) {
         match cell.content() {
             Content::Entity(index) => match self.entities[index].name {
@@ -169,7 +177,9 @@ impl Symbols {
             Content::WideNumber(index) => {
                 out.push_str(itoa::Buffer::new().format(self.wide_numbers[index]))
             }
-            Content::Expr(_) => unreachable!("only the algebra can write an expression"),
+            Content::Expr(_) | Content::Record(_) => {
+                unreachable!("only the algebra can write this")
+            }
         }
     }
 

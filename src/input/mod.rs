@@ -166,6 +166,7 @@ impl Input {
                 };
                 dump::read(
                     folder,
+                    program,
                     &relations.iter().filter_map(declared).collect::<Vec<_>>(),
                     function,
                 )

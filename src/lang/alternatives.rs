@@ -1,7 +1,8 @@
 //! Multiplies out a body's disjunctions, and moves negation in to its premises.
 
+use super::diagnostic::Diagnostic;
 use super::program::Span;
-use super::syntax::{Formula, Name, Premise, Reach};
+use super::syntax::{Clause, Formula, Name, Premise, Reach};
 
 /// The most flat rules that one clause may stand for.
 pub const MAX_ALTERNATIVES: usize = 1024;
@@ -18,6 +19,20 @@ pub fn variables_of<'a>(premises: &[Signed<'_, 'a>]) -> Vec<Name<'a>> {
     let mut names = Vec::new();
     premises.iter().for_each(|it| it.premise.variables(Reach::ThisScope, &mut names));
     names
+}
+
+/// Those of a clause's body, or none if they are too many.
+pub fn alternatives_of<'s, 'a>(
+    clause: &'s Clause<'a>,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<Vec<Signed<'s, 'a>>> {
+    let found = alternatives(&clause.body);
+    found.filter(|it| it.len() * clause.heads.len() <= MAX_ALTERNATIVES).unwrap_or_else(|| {
+        let message = format!("this clause stands for more than {MAX_ALTERNATIVES} rules");
+        let help = "give some of its disjunctions a relation of their own";
+        errors.push(Diagnostic::new(clause.span, message).with_help(help));
+        Vec::new()
+    })
 }
 
 /// The conjunctions of which `body` is the disjunction. `None` if there are too many.

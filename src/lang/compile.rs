@@ -1,13 +1,16 @@
 //! From the text of rule files to a checked program.
 
-use super::alternatives::{MAX_ALTERNATIVES, Signed, alternatives, variables_of};
+use super::alternatives::{Signed, alternatives_of, variables_of};
+use super::components::{Placed, instantiate};
 use super::declarations::Declarations;
 use super::diagnostic::{Diagnostic, tidy};
-use super::lower::{Head, lower};
+use super::lower::{Context, Head, lower};
+use super::names::{ScopeId, TOP};
 use super::program::{MAX_ARITY, Program, Relation, Source};
-use super::syntax::{Clause, Items, Name};
+use super::subsumption::Subsumptions;
+use super::syntax::{Clause, ClauseKind, Items, Name};
 use super::types::Type;
-use super::{lints, parser, projections, strata};
+use super::{demand, equivalence, lints, parser, private, projections, strata, words};
 
 pub struct Compiled {
     /// If there are errors, only its sources mean anything.
@@ -19,38 +22,42 @@ pub struct Compiled {
 /// Compiles the library, the user's files over it, and a query over both. They are the
 /// program's sources in that order. The query's answers are the only output.
 pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -> Compiled {
-    let layers = [0..library.len(), library.len()..library.len() + user.len()];
+    let (first_user, query_source) = (library.len(), library.len() + user.len());
     let sources: Vec<Source> = library.into_iter().chain(user).chain(query).collect();
     let mut compiler = Compiler {
         declarations: Declarations::new(),
         program: Program::default(),
+        subsumptions: Subsumptions::default(),
         errors: Vec::new(),
         warnings: Vec::new(),
     };
-    for (layer, files) in layers.iter().enumerate().filter(|(_, files)| !files.is_empty()) {
-        let mut items = Items::default();
-        for file in files.clone() {
+    let mut layers = Vec::new();
+    for files in [0..first_user, first_user..query_source].into_iter().filter(|it| !it.is_empty()) {
+        let (mut items, in_library) = (Items::default(), files.start < first_user);
+        for file in files {
             parser::parse_file(&sources[file].text, file, &mut items, &mut compiler.errors);
         }
-        compiler.forget_outputs();
-        let Compiler { declarations, program, errors, .. } = &mut compiler;
-        declarations.add_layer(&items, layer == 0, program, errors);
-        items.clauses.iter().for_each(|clause| compiler.add_clause(clause));
+        let parts =
+            instantiate(&items, &layers, &mut compiler.declarations.scopes, &mut compiler.errors);
+        compiler.add_layer(&parts, in_library);
+        layers.push(items);
     }
-    if let Some(query) = sources.get(layers[1].end) {
-        compiler.forget_outputs();
-        match parser::parse_query(&query.text, layers[1].end) {
+    if let Some(query) = sources.get(query_source) {
+        match parser::parse_query(&query.text, query_source) {
             Ok(clause) => compiler.add_query(&clause),
             Err(error) => compiler.errors.push(*error),
         }
     }
-    let Compiler { mut program, mut errors, mut warnings, .. } = compiler;
+    let Compiler { mut program, subsumptions, mut errors, mut warnings, .. } = compiler;
     program.sources = sources;
     program.strata = strata::stratify(&program, &mut errors);
     // A faulty rule leaves a gap, which would look like more faults.
     if errors.is_empty() {
         lints::check_program(&program, &mut warnings);
-        lints::check_use_of_library(&program, layers[1].start, &mut warnings);
+        lints::check_use_of_library(&program, first_user, &mut warnings);
+        words::check(&program, first_user, &mut warnings);
+        subsumptions.separate(&mut program);
+        demand::feed(&mut program, first_user, &mut errors);
         projections::add_projections(&mut program);
         program.strata = strata::stratify(&program, &mut errors);
     }
@@ -62,6 +69,7 @@ pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -
 struct Compiler<'a> {
     declarations: Declarations<'a>,
     program: Program,
+    subsumptions: Subsumptions,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
 }
@@ -71,47 +79,66 @@ impl<'a> Compiler<'a> {
     fn forget_outputs(&mut self) {
         for relation in &mut self.program.relations {
             (relation.is_output, relation.prints_size) = (false, false);
+            relation.output_files.clear();
         }
     }
 
-    fn alternatives<'s>(&mut self, clause: &'s Clause<'a>) -> Vec<Vec<Signed<'s, 'a>>> {
-        let found = alternatives(&clause.body);
-        found.filter(|it| it.len() * clause.heads.len() <= MAX_ALTERNATIVES).unwrap_or_else(|| {
-            let message = format!("this clause stands for more than {MAX_ALTERNATIVES} rules");
-            let help = "give some of its disjunctions a relation of their own";
-            self.errors.push(Diagnostic::new(clause.span, message).with_help(help));
-            Vec::new()
-        })
+    fn add_layer(&mut self, parts: &[Placed<'_, 'a>], in_library: bool) {
+        self.forget_outputs();
+        let Self { declarations, program, errors, .. } = self;
+        declarations.add_layer(parts, in_library, program, errors);
+        private::declare(parts, declarations, program, errors);
+        declarations.qualify(parts, program, errors);
+        for part in parts {
+            equivalence::add_rules(part, &self.declarations, &mut self.program, &mut self.errors);
+            part.items
+                .clauses
+                .iter()
+                .for_each(|it| self.add_clause(it, part.scope, &part.overridden));
+        }
     }
 
-    fn add_clause(&mut self, clause: &Clause<'a>) {
-        let error_count = self.errors.len();
-        for premises in self.alternatives(clause) {
-            for head in clause.heads.iter().map(Head::Atom) {
-                let Self { declarations, program, errors, .. } = self;
-                let lowered = lower(declarations, program, head, &premises, clause.span, errors);
+    fn add_clause(&mut self, clause: &Clause<'a>, instance: ScopeId, overridden: &[&str]) {
+        let Self { declarations, program, subsumptions, errors, warnings } = self;
+        let error_count = errors.len();
+        let kept = clause.heads.iter().filter(|head| !overridden.contains(&head.name.text));
+        let heads = kept.filter_map(|head| match &clause.kind {
+            ClauseKind::Plain => Some(Head::Atom(head)),
+            ClauseKind::Private => Some(Head::Declaring(head)),
+            ClauseKind::SubsumedBy(other) => {
+                let subsumed =
+                    subsumptions.subsumed_of(head.name, instance, declarations, program, errors);
+                Some(Head::Subsumed(subsumed?, [head, other]))
+            }
+        });
+        let heads: Vec<Head> = heads.collect();
+        for premises in alternatives_of(clause, errors) {
+            for &head in &heads {
+                let context = Context { declarations, program, instance };
+                let lowered = lower(context, head, &premises, clause.span, errors);
                 program.rules.extend(lowered.map(|lowered| lowered.rule));
             }
         }
-        if self.errors.len() == error_count {
-            lints::check_clause(clause, &mut self.warnings);
+        if errors.len() == error_count {
+            lints::check_clause(clause, warnings);
         }
     }
 
     fn add_query(&mut self, query: &Clause<'a>) {
-        let alternatives = self.alternatives(query);
+        self.forget_outputs();
+        let Self { declarations, program, errors, .. } = self;
+        declarations.relations.begin_layer(&[]);
+        let alternatives = alternatives_of(query, errors);
         let names = answered_variables(&alternatives);
         if names.len() > MAX_ARITY {
             let message = format!("a query may have at most {MAX_ARITY} variables");
-            return self.errors.push(Diagnostic::new(query.span, message));
+            return errors.push(Diagnostic::new(query.span, message));
         }
-        let Self { declarations, program, errors, .. } = self;
         let head = Head::Answer(program.relations.len(), &names);
         let mut types: Vec<Vec<Type>> = vec![Vec::new(); names.len()];
         for premises in alternatives {
-            if let Some(lowered) = lower(declarations, program, head, &premises, query.span, errors)
-            {
-                // The head's variables are numbered first.
+            let context = Context { declarations, program, instance: TOP };
+            if let Some(lowered) = lower(context, head, &premises, query.span, errors) {
                 types.iter_mut().zip(lowered.types).for_each(|(all, one)| all.push(one));
                 program.rules.push(lowered.rule);
             }

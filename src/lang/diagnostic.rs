@@ -9,11 +9,13 @@ pub struct Diagnostic {
     /// Other places that bear on it.
     pub related: Vec<(Span, String)>,
     pub help: Option<String>,
+    /// Whether it is a warning that every command shows, and not only `check`.
+    pub is_urgent: bool,
 }
 
 impl Diagnostic {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { message: message.into(), span, related: Vec::new(), help: None }
+        Self { message: message.into(), span, related: Vec::new(), help: None, is_urgent: false }
     }
 
     /// Refuses a feature of Soufflé's by name.

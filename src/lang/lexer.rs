@@ -36,9 +36,9 @@ pub enum Dialect {
 }
 
 /// Longer ones first.
-const PUNCTUATION: [&str; 29] = [
-    ":-", "<:", "<=", ">=", "!=", "(", ")", "{", "}", "[", "]", ",", ";", ":", ".", "=", "<", ">",
-    "!", "+", "-", "*", "/", "%", "^", "|", "@", "$", "&",
+const PUNCTUATION: [&str; 31] = [
+    ":-", "..", "=>", "<:", "<=", ">=", "!=", "(", ")", "{", "}", "[", "]", ",", ";", ":", ".",
+    "=", "<", ">", "!", "+", "-", "*", "/", "%", "^", "|", "@", "$", "&",
 ];
 
 /// Ends with a token of kind [`TokenKind::End`].
@@ -70,7 +70,7 @@ pub fn tokenize(text: &str, source: usize, dialect: Dialect) -> Vec<Token<'_>> {
 }
 
 fn precedes_operand(token: &Token) -> bool {
-    token.kind == TokenKind::Punctuation && !matches!(token.text, ")" | "}" | ":")
+    token.kind == TokenKind::Punctuation && !matches!(token.text, ")" | "}" | "]")
 }
 
 fn skip_trivia(mut text: &str) -> &str {
@@ -91,6 +91,21 @@ fn word_length(text: &str) -> usize {
     text.bytes().take_while(in_word).count()
 }
 
+/// A name, with those of the instances around it: `graph.edge`.
+fn qualified_length(text: &str) -> usize {
+    let mut length = word_length(text);
+    // After these a dot ends the clause, however close the next one stands.
+    if matches!(&text[..length], "true" | "false" | "nil") {
+        return length;
+    }
+    while let Some(member) = text[length..].strip_prefix('.')
+        && member.starts_with(|first: char| first.is_ascii_alphabetic() || "_?".contains(first))
+    {
+        length += 1 + word_length(member);
+    }
+    length
+}
+
 fn next_token(text: &str, follows_blank: bool) -> (TokenKind, usize) {
     let Some(first) = text.chars().next() else { return (TokenKind::End, 0) };
     let word = word_length(text);
@@ -101,7 +116,7 @@ fn next_token(text: &str, follows_blank: bool) -> (TokenKind, usize) {
             }
             _ => (TokenKind::Number, word),
         },
-        _ if word > 0 => (TokenKind::Word, word),
+        _ if word > 0 => (TokenKind::Word, qualified_length(text)),
         '"' => string(text),
         '/' if text.starts_with("/*") => {
             (TokenKind::Invalid("this comment never ends"), text.len())
@@ -123,8 +138,11 @@ fn next_token(text: &str, follows_blank: bool) -> (TokenKind, usize) {
 /// Whether the text after a dot is a directive's name, and not the next clause's head.
 fn is_directive(text: &str, follows_blank: bool) -> bool {
     let (name, rest) = text.split_at(word_length(text));
-    let is_common = matches!(name, "decl" | "type" | "input" | "output" | "printsize" | "functor");
-    name.starts_with(char::is_alphabetic) && !rest.starts_with('(') && (follows_blank || is_common)
+    let is_common = matches!(name, "decl" | "type" | "input" | "output" | "printsize" | "functor")
+        || matches!(name, "comp" | "init" | "override") && !rest.trim_start().starts_with('(');
+    name.starts_with(char::is_alphabetic)
+        && !rest.starts_with(['(', '.'])
+        && (follows_blank || is_common)
 }
 
 fn string(text: &str) -> (TokenKind, usize) {

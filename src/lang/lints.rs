@@ -3,13 +3,16 @@
 use std::collections::HashMap;
 
 use super::diagnostic::{Diagnostic, closest};
-use super::program::{Comparison, Condition, Literal, Program, Relation, Span, Term, Variable};
-use super::syntax::{Clause, Reach};
+use super::program::{
+    Comparison, Condition, Literal, Program, Relation, Role, Span, Term, Variable,
+};
+use super::syntax::{Clause, ClauseKind, Reach};
 
 /// A variable used once is usually a slip for another.
 pub fn check_clause(clause: &Clause, warnings: &mut Vec<Diagnostic>) {
     let mut names = Vec::new();
-    let head_terms = clause.heads.iter().flat_map(|head| &head.terms);
+    let subsuming = if let ClauseKind::SubsumedBy(atom) = &clause.kind { Some(atom) } else { None };
+    let head_terms = clause.heads.iter().chain(subsuming).flat_map(|head| &head.terms);
     head_terms.for_each(|term| term.variables(Reach::AllScopes, &mut names));
     clause.body.variables(Reach::AllScopes, &mut names);
     let mut uses: HashMap<&str, usize> = HashMap::new();
@@ -39,11 +42,15 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
         }
         check_joins(&rule.body, &[], rule.variables.len(), &is_constant, warnings);
     }
-    for (id, relation) in program.relations.iter().enumerate() {
+    let demands = program.relations.iter().filter_map(|relation| relation.demand.as_ref());
+    demands.for_each(|demand| is_derived[demand.relation] = true);
+    for (id, relation) in
+        program.relations.iter().enumerate().filter(|it| it.1.role == Role::Written)
+    {
         let (name, span) = (&relation.name, relation.span);
         let is_offered = relation.in_library
             && (relation.is_input
-                || !relation.doc.is_empty()
+                || !relation.doc.is_empty() && !relation.is_private
                 || program.is_invariant(id)
                 || is_read_by_rust(program, span));
         if !(is_used[id] || is_offered || relation.is_output || relation.prints_size) {
@@ -60,8 +67,8 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
 pub fn check_use_of_library(program: &Program, first_user: usize, warnings: &mut Vec<Diagnostic>) {
     for rule in program.rules.iter().filter(|rule| rule.span.source >= first_user) {
         for id in rule.relations_used().into_iter().chain([rule.head.relation]) {
-            let Relation { name, doc, in_library, .. } = &program.relations[id];
-            if *in_library && doc.is_empty() {
+            let Relation { name, doc, in_library, is_private, role, .. } = &program.relations[id];
+            if *in_library && (doc.is_empty() || *is_private) && *role == Role::Written {
                 let message = format!("`{name}` is internal to the library, and may change");
                 let help = "`loopdl rules list` shows the relations that will not";
                 warnings.push(Diagnostic::new(rule.span, message).with_help(help));

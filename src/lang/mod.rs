@@ -3,21 +3,30 @@
 
 mod alternatives;
 mod compile;
+mod components;
 mod declarations;
+mod demand;
 mod diagnostic;
+mod equivalence;
 mod lexer;
 mod lints;
 mod lower;
+mod names;
 mod parser;
+mod private;
 mod program;
 mod projections;
 mod spelling;
 mod strata;
+mod subsumption;
 mod syntax;
+mod table_file;
 mod types;
+mod words;
 
 pub use compile::{Compiled, compile};
 pub use diagnostic::{Diagnostic, closest, counted, tidy};
 pub use parser::includes;
 pub use program::*;
 pub use spelling::name_length;
+pub use table_file::TableFile;

@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::table_file::TableFile;
+
 /// An index into [`Program::relations`].
 pub type RelationId = usize;
 /// An index into [`Rule::variables`].
@@ -14,6 +16,11 @@ pub type Variable = usize;
 pub const MAX_ARITY: usize = 32;
 /// The most literals that a rule may have, its aggregates' included.
 pub const MAX_LITERALS: usize = 128;
+
+/// The tag of `nil`, which sorts before all others.
+pub const NIL: &str = "";
+/// The tag of a record that is no branch of a data type.
+pub const BRACKETS: &str = "[";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
@@ -28,13 +35,22 @@ pub struct Program {
     /// By functor.
     pub signatures: Vec<Signature>,
     pub types: Vec<TypeName>,
+    /// The branches of each record type and data type.
+    pub records: Vec<Vec<Branch>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Branch {
+    /// Its name, [`NIL`] or [`BRACKETS`].
+    pub tag: String,
+    pub fields: Vec<Column>,
 }
 
 /// A `.functor` declaration.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Signature {
     pub parameters: Vec<Column>,
-    pub result: String,
+    pub result: Column,
     pub doc: String,
     pub span: Span,
 }
@@ -43,9 +59,10 @@ pub struct Signature {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TypeName {
     pub name: String,
-    pub is_subtype: bool,
-    /// The supertype, or the members of the union.
-    pub parts: Vec<String>,
+    /// The text after its name.
+    pub definition: String,
+    /// Its words, if it is a closed set of them.
+    pub words: Vec<String>,
     pub doc: String,
 }
 
@@ -76,7 +93,31 @@ pub struct Relation {
     /// Marked `.output`: by the user's program if there is one, or else by the library.
     pub is_output: bool,
     pub prints_size: bool,
+    pub is_private: bool,
+    pub role: Role,
+    pub demand: Option<Demand>,
+    pub input_file: TableFile,
+    /// One for each `.output` that differs from the others.
+    pub output_files: Vec<TableFile>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Written,
+    /// Made by the compiler, to serve a written one.
+    Made,
+    /// The rows that nothing had subsumed when they appeared. Its one rule negates a relation of
+    /// its own stratum, only to spare work: see `subsumption.rs`.
+    Admitted,
+}
+
+/// What a relation that is computed on demand is asked for by.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Demand {
+    pub relation: RelationId,
+    /// The columns that make a row of it.
+    pub key: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,6 +125,8 @@ pub struct Column {
     pub name: String,
     pub type_name: String,
     pub kind: Kind,
+    /// An index into [`Program::types`], if its type is a closed set of words.
+    pub vocabulary: Option<usize>,
 }
 
 /// The root of a column's type.
@@ -96,6 +139,8 @@ pub enum Kind {
     Expr,
     /// Any other symbol. It may hold entities and expressions too.
     Symbol,
+    /// An index into [`Program::records`].
+    Record(usize),
 }
 
 /// A clause. Its body is in written order, and some order of it binds every variable.
@@ -108,7 +153,7 @@ pub struct Rule {
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Atom {
     pub relation: RelationId,
     pub terms: Vec<Term>,
@@ -123,13 +168,13 @@ pub enum Term {
     Text(String),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Literal {
     pub condition: Condition,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Condition {
     Holds(Atom),
     Absent(Atom),
@@ -198,11 +243,17 @@ pub enum Builtin {
     /// Whether the first argument is spelled as the second, in a report or in a dump.
     /// A literal that meets an entity or an expression becomes this test.
     SpelledAs,
+    /// `range(from, to)` or `range(from, to, step)`: the one functor with many results.
+    Range,
+    /// The record of a tag and some fields.
+    Construct,
+    /// A record's field, given its tag and a position. It fails for another tag.
+    Field,
 }
 
 /// `count`, `sum`, `min` or `max` over the matches of `body`, in which a wildcard
 /// in an atom tells matches apart. `min` and `max` of nothing fail.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Aggregate {
     pub fold: Fold,
     /// What is folded. `count` folds the number 1.
@@ -215,10 +266,14 @@ pub struct Aggregate {
 }
 
 impl Aggregate {
-    /// Whether it matters how often a value occurs. It does not for `0 = count`, which
-    /// says "none" and is settled by the first match.
+    /// Whether it is `0 = count`, which says "none" and is settled by the first match.
+    pub fn is_negation(&self) -> bool {
+        self.fold == Fold::Count && self.result == Term::Number(0)
+    }
+
+    /// Whether it matters how often a value occurs.
     pub fn counts_matches(&self) -> bool {
-        self.fold == Fold::Sum || self.fold == Fold::Count && self.result != Term::Number(0)
+        matches!(self.fold, Fold::Count | Fold::Sum) && !self.is_negation()
     }
 }
 
@@ -234,11 +289,16 @@ impl Program {
     /// The relation that a name means to the user, whose own hide the library's.
     pub fn relation(&self, name: &str) -> Option<RelationId> {
         let named = (0..self.relations.len()).filter(|&id| self.relations[id].name == name);
-        named.min_by_key(|&id| self.relations[id].in_library)
+        let remoteness = |Relation { role, in_library, is_private, .. }: &Relation| {
+            (*role != Role::Written, *in_library, *is_private)
+        };
+        named.min_by_key(|&id| remoteness(&self.relations[id]))
     }
 
     pub fn library_relation(&self, name: &str) -> Option<RelationId> {
-        self.relations.iter().position(|relation| relation.in_library && relation.name == name)
+        let named = (0..self.relations.len()).filter(|&id| self.relations[id].name == name);
+        let in_library = named.filter(|&id| self.relations[id].in_library);
+        in_library.min_by_key(|&id| self.relations[id].is_private)
     }
 
     /// Whether a relation must stay empty, as all in the library's `invariants.dl` must.
@@ -272,8 +332,19 @@ impl Relation {
             is_input: false,
             is_output: false,
             prints_size: false,
+            is_private: false,
+            role: Role::Written,
+            demand: None,
+            input_file: TableFile::default(),
+            output_files: Vec::new(),
             span,
         }
+    }
+
+    /// One with the same name and columns, for the compiler's use.
+    pub(super) fn made_like(&self) -> Self {
+        let made = Self::new(&self.name, self.columns.clone(), self.span);
+        Self { role: Role::Made, in_library: self.in_library, ..made }
     }
 
     /// `phi(phi: Value, block: Block)`.
@@ -296,15 +367,54 @@ impl Column {
 impl Rule {
     /// The relations in its body, those under negations and aggregates included.
     pub fn relations_used(&self) -> Vec<RelationId> {
-        let (mut used, mut pending) = (Vec::new(), Vec::from_iter(&self.body));
+        let atoms = all_literals(&self.body).filter_map(|literal| literal.condition.atom());
+        atoms.map(|atom| atom.relation).collect()
+    }
+
+    /// Has the atoms of its body read other relations.
+    pub(super) fn redirect(&mut self, to: impl Fn(RelationId) -> RelationId) {
+        let mut pending = Vec::from_iter(&mut self.body);
         while let Some(literal) = pending.pop() {
-            match &literal.condition {
-                Condition::Holds(atom) | Condition::Absent(atom) => used.push(atom.relation),
-                Condition::Aggregate(aggregate) => pending.extend(&aggregate.body),
+            match &mut literal.condition {
+                Condition::Holds(atom) | Condition::Absent(atom) => {
+                    atom.relation = to(atom.relation)
+                }
+                Condition::Aggregate(aggregate) => pending.extend(&mut aggregate.body),
                 Condition::Compare(..) | Condition::Call { .. } => {}
             }
         }
-        used
+    }
+}
+
+/// The literals of a body and of its aggregates.
+pub fn all_literals(body: &[Literal]) -> impl Iterator<Item = &Literal> {
+    let mut pending = Vec::from_iter(body);
+    std::iter::from_fn(move || {
+        let literal = pending.pop()?;
+        if let Condition::Aggregate(aggregate) = &literal.condition {
+            pending.extend(&aggregate.body);
+        }
+        Some(literal)
+    })
+}
+
+/// Which of a rule's `count` variables have values after `body`, starting from `given`.
+pub(super) fn bound_by(body: &[Literal], given: &[Variable], count: usize) -> Vec<bool> {
+    let mut bound = vec![false; count];
+    given.iter().for_each(|&variable| bound[variable] = true);
+    let mut waiting: Vec<&Condition> = body.iter().map(|literal| &literal.condition).collect();
+    loop {
+        let before = waiting.len();
+        waiting.retain(|condition| {
+            let is_ready = condition.is_ready(|variable| bound[variable]);
+            if is_ready {
+                condition.variables().into_iter().for_each(|variable| bound[variable] = true);
+            }
+            !is_ready
+        });
+        if waiting.len() == before {
+            return bound;
+        }
     }
 }
 
@@ -315,6 +425,10 @@ impl Term {
 }
 
 impl Condition {
+    pub fn atom(&self) -> Option<&Atom> {
+        if let Self::Holds(atom) | Self::Absent(atom) = self { Some(atom) } else { None }
+    }
+
     /// The variables that it shares with its neighbours: not an aggregate's own.
     pub fn variables(&self) -> Vec<Variable> {
         match self {

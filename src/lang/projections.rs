@@ -56,7 +56,12 @@ fn projection(atom: &Atom, span: Span, program: &mut Program) -> Atom {
     }
     let columns = kept.iter().map(|&place| source.columns[place].clone()).collect();
     let variables = source.columns.iter().map(|column| column.name.clone()).collect();
-    let projected = Relation::new(&format!("{} (projected)", source.name), columns, span);
+    let projected = Relation {
+        name: format!("{} (projected)", source.name),
+        columns,
+        span,
+        ..source.made_like()
+    };
     let relation = program.relations.len();
     program.relations.push(projected);
     let whole = Atom { terms: (0..atom.terms.len()).map(Term::Variable).collect(), ..*atom };

@@ -3,14 +3,28 @@
 use std::collections::VecDeque;
 
 use super::diagnostic::Diagnostic;
-use super::program::{Condition, Literal, Program, RelationId, Span};
+use super::program::{Condition, Literal, Program, RelationId, Role, Rule, Span};
 
 /// A rule's use of a relation.
-struct Use {
-    relation: RelationId,
+pub struct Use {
+    pub relation: RelationId,
     span: Span,
     /// How it needs the whole relation, if it does.
-    through: Option<&'static str>,
+    pub through: Option<&'static str>,
+}
+
+pub fn uses_in(body: &[Literal]) -> Vec<Use> {
+    let mut uses = Vec::new();
+    collect_uses(body, None, &mut uses);
+    uses
+}
+
+pub fn uses_of(program: &Program, rule: &Rule) -> Vec<Use> {
+    let mut uses = uses_in(&rule.body);
+    if program.relations[rule.head.relation].role == Role::Admitted {
+        uses.iter_mut().for_each(|it| it.through = None);
+    }
+    uses
 }
 
 fn collect_uses(body: &[Literal], within: Option<&'static str>, uses: &mut Vec<Use>) {
@@ -23,9 +37,7 @@ fn collect_uses(body: &[Literal], within: Option<&'static str>, uses: &mut Vec<U
                 uses.push(Use { relation: atom.relation, span, through: Some("a negation") });
             }
             Condition::Aggregate(aggregate) => {
-                // A negated atom with a spelling in it becomes a count with the same span.
-                let is_negation = aggregate.body.last().is_some_and(|inner| inner.span == span);
-                let through = if is_negation { "a negation" } else { "an aggregate" };
+                let through = if aggregate.is_negation() { "a negation" } else { "an aggregate" };
                 collect_uses(&aggregate.body, Some(through), uses);
             }
             Condition::Compare(..) | Condition::Call { .. } => {}
@@ -36,7 +48,7 @@ fn collect_uses(body: &[Literal], within: Option<&'static str>, uses: &mut Vec<U
 pub fn stratify(program: &Program, errors: &mut Vec<Diagnostic>) -> Vec<Vec<RelationId>> {
     let mut uses: Vec<Vec<Use>> = program.relations.iter().map(|_| Vec::new()).collect();
     for rule in &program.rules {
-        collect_uses(&rule.body, None, &mut uses[rule.head.relation]);
+        uses[rule.head.relation].extend(uses_of(program, rule));
     }
     let edges: Vec<Vec<RelationId>> =
         uses.iter().map(|uses| uses.iter().map(|it| it.relation).collect()).collect();

@@ -1,6 +1,7 @@
 //! Rule files as they are written. The parser bounds the depth of these trees.
 
 use super::program::{Builtin, Comparison, Fold, Span};
+use super::table_file::TableFile;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a> {
@@ -8,14 +9,18 @@ pub struct Name<'a> {
     pub span: Span,
 }
 
-/// The items of some files, by kind: their order means nothing.
+/// The items of some files or of a component, by kind: their order means nothing.
 #[derive(Default)]
 pub struct Items<'a> {
     pub types: Vec<TypeDeclaration<'a>>,
     pub relations: Vec<RelationDeclaration<'a>>,
     pub functors: Vec<FunctorDeclaration<'a>>,
-    pub marks: Vec<(Mark, Name<'a>)>,
+    pub marks: Vec<(Mark, Name<'a>, TableFile)>,
     pub clauses: Vec<Clause<'a>>,
+    pub components: Vec<Component<'a>>,
+    /// `.init name = Component`.
+    pub instances: Vec<(Name<'a>, ComponentUse<'a>)>,
+    pub overrides: Vec<Name<'a>>,
     /// What declarations that did not parse meant to declare. Their uses are no further errors.
     pub damaged: Vec<&'a str>,
 }
@@ -23,15 +28,46 @@ pub struct Items<'a> {
 pub struct TypeDeclaration<'a> {
     pub name: Name<'a>,
     pub doc: String,
-    pub is_subtype: bool,
-    /// The supertype, or the members of a union. An alias is a union of one.
-    pub parts: Vec<Name<'a>>,
+    pub definition: Definition<'a>,
+    /// The text after the name.
+    pub written: String,
+}
+
+pub enum Definition<'a> {
+    Subtype(Name<'a>),
+    /// An alias is a union of one.
+    Union(Vec<Name<'a>>),
+    Words(Vec<String>),
+    Record(Vec<Parameter<'a>>),
+    Branches(Vec<(Name<'a>, Vec<Parameter<'a>>)>),
 }
 
 pub struct RelationDeclaration<'a> {
     pub name: Name<'a>,
     pub doc: String,
     pub columns: Vec<Parameter<'a>>,
+    pub qualifiers: Qualifiers<'a>,
+}
+
+#[derive(Clone, Default)]
+pub struct Qualifiers<'a> {
+    pub is_private: bool,
+    pub is_overridable: bool,
+    pub is_equivalence: bool,
+    /// `on relation(columns)`.
+    pub demand: Option<(Name<'a>, Vec<Name<'a>>)>,
+}
+
+pub struct Component<'a> {
+    pub name: Name<'a>,
+    pub parameters: Vec<Name<'a>>,
+    pub bases: Vec<ComponentUse<'a>>,
+    pub items: Items<'a>,
+}
+
+pub struct ComponentUse<'a> {
+    pub name: Name<'a>,
+    pub arguments: Vec<Name<'a>>,
 }
 
 pub struct FunctorDeclaration<'a> {
@@ -57,16 +93,31 @@ pub enum Mark {
 
 pub struct Clause<'a> {
     pub heads: Vec<Atom<'a>>,
+    pub kind: ClauseKind<'a>,
     pub body: Formula<'a>,
     pub span: Span,
 }
 
+pub enum ClauseKind<'a> {
+    Plain,
+    /// It declares its heads too.
+    Private,
+    /// `head <= atom :- body`.
+    SubsumedBy(Atom<'a>),
+}
+
+#[derive(Clone)]
 pub struct Atom<'a> {
     pub name: Name<'a>,
     pub terms: Vec<Term<'a>>,
+    /// For each term, the column that it names.
+    pub labels: Vec<Option<Name<'a>>>,
+    /// Whether it ends in `..`.
+    pub is_open: bool,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum Formula<'a> {
     /// Of nothing, it is `true`.
     All(Vec<Formula<'a>>),
@@ -77,18 +128,29 @@ pub enum Formula<'a> {
     Premise(Premise<'a>, Span),
 }
 
+#[derive(Clone)]
 pub enum Premise<'a> {
     Atom(Atom<'a>),
     Compare(Term<'a>, Comparison, Term<'a>),
     /// `match` or `contains`.
     Test(Builtin, Vec<Term<'a>>),
+    /// A declared functor that does not give 0.
+    Call(Term<'a>),
+    None(Box<Formula<'a>>),
+    /// With the conclusion's place.
+    ForAll(Box<Formula<'a>>, Box<Formula<'a>>, Span),
+    Only(Vec<Name<'a>>, Box<Formula<'a>>),
+    /// The condition of an `if`, which has no match, and the place of the whole `if`.
+    Otherwise(Box<Formula<'a>>, Span),
 }
 
+#[derive(Clone)]
 pub struct Term<'a> {
     pub form: Form<'a>,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum Form<'a> {
     Variable(&'a str),
     Wildcard,
@@ -98,9 +160,17 @@ pub enum Form<'a> {
     Declared(Name<'a>, Vec<Term<'a>>),
     Cast(Box<Term<'a>>, Name<'a>),
     Aggregate(Fold, Option<Box<Term<'a>>>, Box<Formula<'a>>),
+    Record(Constructor<'a>, Vec<Term<'a>>),
 }
 
-/// Whether a walk over variables enters aggregates, which are scopes of their own.
+#[derive(Clone, Copy)]
+pub enum Constructor<'a> {
+    Nil,
+    Brackets,
+    Branch(Name<'a>),
+}
+
+/// Whether a walk over variables enters aggregates and quantifiers, which are scopes of their own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     ThisScope,
@@ -111,7 +181,7 @@ impl<'a> Term<'a> {
     pub fn variables(&self, reach: Reach, found: &mut Vec<Name<'a>>) {
         match &self.form {
             Form::Variable(text) => found.push(Name { text, span: self.span }),
-            Form::Builtin(_, terms) | Form::Declared(_, terms) => {
+            Form::Builtin(_, terms) | Form::Declared(_, terms) | Form::Record(_, terms) => {
                 terms.iter().for_each(|term| term.variables(reach, found));
             }
             Form::Cast(term, _) => term.variables(reach, found),
@@ -121,6 +191,12 @@ impl<'a> Term<'a> {
             }
             _ => {}
         }
+    }
+
+    /// Whether it is a record with a `_` somewhere in it.
+    pub fn has_hole(&self) -> bool {
+        let is_hole = |field: &Self| matches!(field.form, Form::Wildcard) || field.has_hole();
+        matches!(&self.form, Form::Record(_, fields) if fields.iter().any(is_hole))
     }
 }
 
@@ -134,6 +210,19 @@ impl<'a> Premise<'a> {
                 left.variables(reach, found);
                 right.variables(reach, found);
             }
+            Self::Call(term) => term.variables(reach, found),
+            Self::Only(names, _) if reach == Reach::ThisScope => found.extend(names),
+            Self::Only(names, formula) => {
+                found.extend(names);
+                formula.variables(reach, found);
+            }
+            Self::None(formula) if reach == Reach::AllScopes => formula.variables(reach, found),
+            Self::ForAll(premise, conclusion, _) if reach == Reach::AllScopes => {
+                premise.variables(reach, found);
+                conclusion.variables(reach, found);
+            }
+            // The condition of an `if` is walked where it holds.
+            Self::None(_) | Self::ForAll(..) | Self::Otherwise(..) => {}
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Types, as sets of nodes in the two trees of subtypes under `number` and `symbol`.
+//! Types, as sets of nodes in trees of subtypes: under `number`, `symbol` and each record type.
 
 use super::program::Kind;
 
@@ -51,12 +51,19 @@ impl Types {
         }
     }
 
+    /// The type of the records whose branches have this place in the program.
+    pub fn add_record(&mut self, name: &str, place: usize) -> Type {
+        let (root, kind) = (self.nodes.len(), Kind::Record(place));
+        self.nodes.push(Node { name: name.into(), parent: None, root, kind, has_numerals: false });
+        Type(vec![root])
+    }
+
     /// `None` if `parent` is a union.
     pub fn add_subtype(&mut self, name: &str, parent: &Type, in_library: bool) -> Option<Type> {
         let &[parent] = &parent.0[..] else { return parent.is_unknown().then(Type::default) };
         let Node { root, kind, has_numerals, .. } = self.nodes[parent];
         let (kind, has_numerals) = match name {
-            _ if !in_library || root == NUMBER => (kind, has_numerals),
+            _ if !in_library || root != SYMBOL => (kind, has_numerals),
             "Entity" => (Kind::Entity, true),
             "Expr" => (Kind::Expr, true),
             "Block" => (kind, false),
@@ -66,7 +73,7 @@ impl Types {
         Some(Type(vec![self.nodes.len() - 1]))
     }
 
-    /// `None` if it would mix numbers and symbols.
+    /// `None` if it would mix trees.
     pub fn union(&self, members: &[Type]) -> Option<Type> {
         if members.is_empty() || members.iter().any(Type::is_unknown) {
             return Some(Type::default());
@@ -91,7 +98,7 @@ impl Types {
         Some(normalized([within(a, b), within(b, a)].concat())).filter(|it| !it.is_unknown())
     }
 
-    /// `number` or `symbol`.
+    /// `number`, `symbol` or a record type.
     pub fn root(&self, of: &Type) -> Type {
         Type(of.0.first().map(|&node| self.nodes[node].root).into_iter().collect())
     }

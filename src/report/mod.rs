@@ -6,6 +6,7 @@ pub mod json;
 pub mod listing;
 pub mod model;
 mod rows;
+pub mod souffle;
 pub mod source;
 pub mod tables;
 pub mod text;

@@ -1,6 +1,6 @@
 //! The reference to the library, made from its declarations and their `///` comments.
 
-use crate::lang::{Column, Program, Relation};
+use crate::lang::{Column, Program, Relation, Role};
 
 struct Section<'a> {
     title: &'static str,
@@ -11,16 +11,19 @@ struct Section<'a> {
 
 fn sections(program: &Program) -> [Section<'_>; 5] {
     let relations = |belongs: fn(&Relation) -> bool| {
-        let listed = program.relations.iter().filter(|relation| belongs(relation));
-        listed.map(|relation| (relation.signature(), relation.doc.as_str())).collect()
+        let listed = program.relations.iter().filter(|relation| {
+            belongs(relation) && !relation.is_private && relation.role == Role::Written
+        });
+        listed.map(|relation| (declaration(program, relation), relation.doc.as_str())).collect()
     };
-    let types = program.types.iter().filter(|it| !it.doc.is_empty()).map(|it| {
-        let sign = if it.is_subtype { "<:" } else { "=" };
-        (format!("{} {sign} {}", it.name, it.parts.join(" | ")), it.doc.as_str())
-    });
+    let types = program.types.iter().filter(|it| !it.doc.is_empty());
+    let types = types.map(|it| (format!("{}{}", it.name, it.definition), it.doc.as_str()));
     let functors = program.functors.iter().zip(&program.signatures);
     let functors = functors.filter(|(_, it)| !it.doc.is_empty()).map(|(name, it)| {
-        (format!("@{name}({}): {}", Column::list(&it.parameters), it.result), it.doc.as_str())
+        (
+            format!("@{name}({}): {}", Column::list(&it.parameters), it.result.type_name),
+            it.doc.as_str(),
+        )
     });
     [
         Section {
@@ -45,6 +48,15 @@ fn sections(program: &Program) -> [Section<'_>; 5] {
             entries: functors.collect(),
         },
     ]
+}
+
+/// The signature, and what the relation is computed on demand of.
+fn declaration(program: &Program, relation: &Relation) -> String {
+    let Some(demand) = &relation.demand else { return relation.signature() };
+    let asker = &program.relations[demand.relation];
+    let asker = if asker.role == Role::Written { &asker.name } else { "demand" };
+    let key: Vec<&str> = demand.key.iter().map(|&column| &*relation.columns[column].name).collect();
+    format!("{} on {asker}({})", relation.signature(), key.join(", "))
 }
 
 pub fn text(program: &Program) -> String {

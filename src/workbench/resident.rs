@@ -15,7 +15,7 @@ use crate::batch::{Analysis, Batch, Job, LeftOut, OwnFacts, Task, salvage};
 use crate::error::Result;
 use crate::facts::Facts;
 use crate::input::Input;
-use crate::lang::{Program, RelationId};
+use crate::lang::{Column, Kind, Program, RelationId};
 
 /// Facts that are large or computed, and so are loaded only once a rule needs them.
 const ON_DEMAND: [&str; 3] = ["instruction_text", "reaches", "dominates"];
@@ -49,7 +49,13 @@ pub struct Resident {
 fn signatures(analyzer: &Analyzer) -> Vec<String> {
     let relations = &analyzer.program().relations;
     let stored = analyzer.inputs().iter().map(|&id| &relations[id]).filter(|it| !it.in_library);
-    stored.map(|it| it.signature()).chain(analyzer.needed_facts().iter().cloned()).collect()
+    let signatures = stored.map(|it| {
+        let has_records = it.columns.iter().any(|column| matches!(column.kind, Kind::Record(_)));
+        let fields = analyzer.program().records.iter().flatten().filter(|_| has_records);
+        let branches: Vec<_> = fields.map(|it| (&it.tag, Column::list(&it.fields))).collect();
+        format!("{} {:?} {branches:?}", it.signature(), it.input_file)
+    });
+    signatures.chain(analyzer.needed_facts().iter().cloned()).collect()
 }
 
 fn usual_facts(program: &Program) -> impl Iterator<Item = RelationId> {

@@ -21,7 +21,6 @@ use super::host::{Host, Stop};
 use super::plan::{Lookup, RegisterList};
 use super::rows::{Pending, Store};
 use crate::facts::Cell;
-use crate::lang::Fold;
 
 /// The rows that one rule may visit in one round, for each row that a relation may hold.
 pub const VISITS_PER_ROW: usize = 100;
@@ -34,7 +33,7 @@ type Values = SmallVec<[Cell; 6]>;
 struct Memos {
     /// Aggregates that took a while, by their group.
     folded: FxHashMap<(usize, Values), Option<Cell>>,
-    /// Rows sorted by the number after their key, by the address of the unsorted ones.
+    /// Rows sorted by the value after their key, by the address of the unsorted ones.
     by_value: FxHashMap<(usize, usize), Rc<[Cell]>>,
 }
 
@@ -65,7 +64,9 @@ pub enum Sink<'a> {
         pending: &'a mut Pending,
         derived: &'a mut u64,
     },
-    Fold(Fold, Option<i64>),
+    Sum(i64),
+    /// The best value so far, which a better one compares to in this way.
+    Extreme(std::cmp::Ordering, Option<Cell>),
     /// Copies of the registers. The search is cut short once there are `limit`.
     Registers {
         found: &'a mut Vec<Vec<Cell>>,
@@ -132,17 +133,19 @@ impl<'a, H: Host> Join<'a, H> {
             Sink::Rows { pending, derived } => {
                 **derived += pending.push(yields.iter().map(|register| registers[register]))?;
             }
-            Sink::Fold(fold, total) => {
-                let value = yields
-                    .iter()
-                    .next()
-                    .and_then(|it| self.host.symbols().as_number(registers[it]));
-                *total = match (*total, value, fold) {
-                    (Some(total), Some(value), Fold::Min) => Some(total.min(value)),
-                    (Some(total), Some(value), Fold::Max) => Some(total.max(value)),
-                    (Some(total), Some(value), _) => Some(total.wrapping_add(value)),
-                    (total, value, _) => total.or(value),
-                };
+            Sink::Sum(total) => {
+                let numbers =
+                    yields.iter().filter_map(|it| self.host.symbols().as_number(registers[it]));
+                *total = numbers.fold(*total, i64::wrapping_add);
+            }
+            Sink::Extreme(better, best) => {
+                for value in yields.iter().map(|register| registers[register]) {
+                    if best
+                        .is_none_or(|best| self.builtins.order(value, best, self.host) == *better)
+                    {
+                        *best = Some(value);
+                    }
+                }
             }
             Sink::Registers { found, limit } if found.len() >= *limit => {
                 return Err(Stop::TooManyRows);

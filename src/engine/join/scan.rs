@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::probe::{Candidates, HANDICAP, WIDE};
 use super::{Join, Sink};
+use crate::engine::builtin::Range;
 use crate::engine::host::{Host, Stop};
-use crate::engine::plan::{Extremum, Lookup, Op, Scan};
+use crate::engine::plan::{Extremum, Lookup, Op, RegisterList, Scan, Target};
 use crate::engine::rows::{Order, Store, partition_point, split_at_cell};
 use crate::facts::{Cell, Content};
 use crate::lang::RelationId;
@@ -82,6 +83,9 @@ impl<'a, H: Host> Join<'a, H> {
             match op {
                 Op::Step(step) if self.step(step)? => plan = rest,
                 Op::Step(_) => break,
+                Op::Count { arguments, result } => {
+                    return self.count(arguments, *result, rest, sink);
+                }
                 Op::Yield(yields) => return self.emit(yields, sink).map(|()| true),
                 Op::Scan(scan) => {
                     let lookup = &scan.access.lookup;
@@ -98,6 +102,32 @@ impl<'a, H: Host> Join<'a, H> {
             }
         }
         Ok(false)
+    }
+
+    #[inline(never)]
+    fn count(
+        &mut self,
+        arguments: &RegisterList,
+        result: Target,
+        rest: &[Op],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Stop> {
+        let Some(range) = Range::new(&self.values(arguments), self.host.symbols()) else {
+            return Ok(false);
+        };
+        if let Target::Check(register) = result {
+            let number = self.host.symbols().as_number(self.registers[register as usize]);
+            return Ok(number.is_some_and(|it| range.contains(it)) && self.run(rest, sink)?);
+        }
+        let mut matched = false;
+        for number in range.numbers() {
+            self.visit(1)?;
+            if let Target::Bind(register) = result {
+                self.registers[register as usize] = self.host.symbols_mut().number(number);
+            }
+            matched |= self.run(rest, sink)?;
+        }
+        Ok(matched)
     }
 
     /// The rows of the likeliest start, if they are too few for another to beat its handicap.
@@ -159,25 +189,24 @@ impl<'a, H: Host> Join<'a, H> {
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
         let (stride, key_len) = (lookup.stride(), lookup.key().len());
-        let symbols = self.host.symbols();
-        let value = |row: &[Cell]| symbols.as_number(row[key_len]);
-        // Only small numbers sort by value. Wide ones come before them, in no useful order.
-        let copy = matches!(cells[key_len].content(), Content::WideNumber(_)).then(|| {
+        let Self { builtins, host, memos, registers, .. } = self;
+        let builtins = std::cell::RefCell::new(builtins);
+        let order = |left: Cell, right: Cell| builtins.borrow_mut().order(left, right, *host);
+        // Only small numbers sort by value. All else comes before them, in no useful order.
+        let copy = (!matches!(cells[key_len].content(), Content::SmallNumber(_))).then(|| {
             let sorted =
-                self.memos.by_value.entry((ptr::from_ref(lookup).addr(), cells.as_ptr().addr()));
+                memos.by_value.entry((ptr::from_ref(lookup).addr(), cells.as_ptr().addr()));
             Rc::clone(sorted.or_insert_with(|| {
                 let mut rows: Vec<&[Cell]> = cells.chunks_exact(stride).collect();
-                rows.sort_by_key(|row| value(row));
+                rows.sort_by(|left, right| order(left[key_len], right[key_len]));
                 rows.concat().into()
             }))
         });
         let mut cells = copy.as_deref().unwrap_or(cells);
-        if let Some(from) =
-            extremum.from.map(|register| symbols.as_number(self.registers[register]))
-        {
+        if let Some(from) = extremum.from.map(|register| registers[register]) {
             let is_below = |row: usize| {
-                let value = value(&cells[row * stride..]);
-                value < from || value == from && !extremum.ascending
+                let order = order(cells[row * stride + key_len], from);
+                order.is_lt() || order.is_eq() && !extremum.ascending
             };
             let (below, above) =
                 cells.split_at(partition_point(cells.len() / stride, is_below) * stride);

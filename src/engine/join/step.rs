@@ -1,5 +1,7 @@
 //! Tests, functors and aggregates.
 
+use std::cmp::Ordering;
+
 use super::probe::{Candidates, WIDE};
 use super::{Join, Sink, Values};
 use crate::engine::host::{Host, Stop};
@@ -70,7 +72,7 @@ impl<H: Host> Join<'_, H> {
     }
 
     #[inline(always)]
-    fn values(&self, registers: &RegisterList) -> Values {
+    pub(super) fn values(&self, registers: &RegisterList) -> Values {
         let mut values = Values::new();
         registers.iter().for_each(|register| values.push(self.registers[register]));
         values
@@ -90,10 +92,17 @@ impl<H: Host> Join<'_, H> {
             return Ok(known);
         }
         let before = self.visits;
-        let mut sink = Sink::Fold(fold, matches!(fold, Fold::Count | Fold::Sum).then_some(0));
+        let mut sink = match fold {
+            Fold::Count | Fold::Sum => Sink::Sum(0),
+            Fold::Min => Sink::Extreme(Ordering::Less, None),
+            Fold::Max => Sink::Extreme(Ordering::Greater, None),
+        };
         self.run(plan, &mut sink)?;
-        let Sink::Fold(_, total) = sink else { return Ok(None) };
-        let total = total.map(|number| self.host.symbols_mut().number(number));
+        let total = match sink {
+            Sink::Sum(total) => Some(self.host.symbols_mut().number(total)),
+            Sink::Extreme(_, best) => best,
+            Sink::Rows { .. } | Sink::Registers { .. } => None,
+        };
         if self.visits - before > WORTH_REMEMBERING {
             self.memos.folded.insert(key(self), total);
         }

@@ -17,6 +17,11 @@ pub type Plan = Box<[Op]>;
 pub enum Op {
     Step(Step),
     Scan(Scan),
+    /// Runs the rest of the plan for each number of a `range`.
+    Count {
+        arguments: RegisterList,
+        result: Target,
+    },
     /// The query has matched. Where the task is a relation's facts, this lists row after row.
     Yield(RegisterList),
 }

@@ -13,7 +13,7 @@ use super::op::{
 };
 use super::query::{Goal, Pattern, Progress, Query, Register};
 use crate::engine::rows::{Order, stride};
-use crate::lang::{Comparison, Fold};
+use crate::lang::{Builtin, Comparison, Fold, Functor};
 
 /// How promising an atom's lookup is before any row has been seen, the best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,7 +85,12 @@ impl Progress {
             while let Some((goal, step)) = self.next_step() {
                 self.done[goal] = true;
                 step.output().into_iter().for_each(|register| self.bound[register] = true);
-                ops.push(Op::Step(step));
+                ops.push(match step {
+                    Step::Call { functor: Functor::Builtin(Builtin::Range), arguments, result } => {
+                        Op::Count { arguments, result }
+                    }
+                    step => Op::Step(step),
+                });
             }
             let Some(scan) = self.next_scan() else { break };
             ops.push(Op::Scan(scan));

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::op::{Op, Plan};
 use super::query::{Goal, Lowering, Pattern, Progress, Query};
 use crate::engine::rows::Order;
-use crate::lang::{Condition, Literal, Program, RelationId, Rule, Term};
+use crate::lang::{Program, RelationId, Rule, Term};
 
 /// What every module reads of it lies in a few arrays, in the order of reading, for the cache's sake.
 pub struct Schedule {
@@ -111,7 +111,7 @@ impl Schedule {
             if relations.iter().any(|relation| read_later[*relation] || wanted.contains(relation)) {
                 let mut touched = relations.clone();
                 for &rule in relations.iter().flat_map(|&relation| &rules_of[relation]) {
-                    collect_relations(&program.rules[rule].body, &mut touched);
+                    touched.extend(program.rules[rule].relations_used());
                 }
                 touched.retain(|&relation| !std::mem::replace(&mut read_later[relation], true));
                 needed.push((relations, touched));
@@ -223,14 +223,4 @@ fn append<T>(all: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Range<usiz
     let start = all.len();
     all.extend(items);
     start..all.len()
-}
-
-fn collect_relations(body: &[Literal], relations: &mut Vec<RelationId>) {
-    for literal in body {
-        match &literal.condition {
-            Condition::Holds(atom) | Condition::Absent(atom) => relations.push(atom.relation),
-            Condition::Aggregate(aggregate) => collect_relations(&aggregate.body, relations),
-            Condition::Compare(..) | Condition::Call { .. } => {}
-        }
-    }
 }

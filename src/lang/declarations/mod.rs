@@ -1,217 +1,317 @@
-//! What names mean: the types, relations and functors of the library, then the user's over them.
+//! The types, relations and functors of the library, then the user's over them.
 
-use std::collections::{HashMap, HashSet};
+mod types;
 
+use std::collections::HashSet;
+
+use super::components::Placed;
 use super::diagnostic::Diagnostic;
-use super::program::{Column, MAX_ARITY, Program, Relation, RelationId, Signature, Span, TypeName};
-use super::strata::components;
-use super::syntax::{Items, Mark, Name, Parameter, TypeDeclaration};
+use super::names::{Namespace, Scope, ScopeId, Scopes};
+use super::program::{Column, Demand, MAX_ARITY, Program, Relation, RelationId, Signature};
+use super::syntax::{Atom, Form, FunctorDeclaration, Mark, Name, Parameter, RelationDeclaration};
+use super::table_file::TableFile;
 use super::types::{Type, Types};
 
-/// One kind of name. A user's declaration takes the place of the library's.
-pub struct Namespace<'a, T> {
-    what: &'static str,
-    entries: HashMap<&'a str, (T, Span)>,
-    /// Those of the present layer, which may not be declared again.
-    declared: HashSet<&'a str>,
-    damaged: HashSet<&'a str>,
-}
-
-impl<'a, T: Clone> Namespace<'a, T> {
-    fn new(what: &'static str) -> Self {
-        Self { what, entries: HashMap::new(), declared: HashSet::new(), damaged: HashSet::new() }
-    }
-
-    fn begin_layer(&mut self, damaged: &[&'a str]) {
-        self.declared.clear();
-        for name in damaged {
-            self.entries.remove(name);
-            self.damaged.insert(name);
-        }
-    }
-
-    /// Whether the name is new.
-    fn declare(&mut self, name: Name<'a>, meaning: T, errors: &mut Vec<Diagnostic>) -> bool {
-        let is_new = self.declared.insert(name.text);
-        if is_new {
-            self.entries.insert(name.text, (meaning, name.span));
-        } else {
-            let message = format!("the {} `{}` is declared twice", self.what, name.text);
-            let first = self.entries[name.text].1;
-            errors.push(Diagnostic::new(name.span, message).with_related(first, "first here"));
-        }
-        is_new
-    }
-
-    pub fn find(&self, name: Name, errors: &mut Vec<Diagnostic>) -> Option<T> {
-        /// Suggestions cost a pass over all names, and nobody reads that far.
-        const MOST_SUGGESTIONS: usize = 200;
-        let found = self.entries.get(name.text).map(|(meaning, _)| meaning.clone());
-        if found.is_none() && !self.damaged.contains(name.text) {
-            let candidates = if errors.len() < MOST_SUGGESTIONS { usize::MAX } else { 0 };
-            let known = self.entries.keys().copied().take(candidates);
-            errors.push(Diagnostic::unknown(name.span, self.what, name.text, known));
-        }
-        found
-    }
-}
+/// A type as a name means it, with its place in the program if it is a closed set of words.
+type NamedType = (Type, Option<usize>);
 
 pub struct Declarations<'a> {
+    pub scopes: Scopes<'a>,
     pub types: Types,
-    pub type_names: Namespace<'a, Type>,
+    type_names: Namespace<'a, NamedType>,
     pub relations: Namespace<'a, RelationId>,
     pub functors: Namespace<'a, usize>,
+    /// A branch's type, and its place among that type's branches.
+    pub branches: Namespace<'a, (Type, usize)>,
     /// By relation.
     pub column_types: Vec<Vec<Type>>,
     /// By functor: its parameters' types, and its result's.
     pub functor_types: Vec<(Vec<Type>, Type)>,
+    /// By record type and branch.
+    pub field_types: Vec<Vec<Vec<Type>>>,
+    /// The library's `Expr`, on which operators call the algebra.
+    pub expr: Option<Type>,
+    in_library: bool,
 }
 
 impl<'a> Declarations<'a> {
     pub fn new() -> Self {
         let mut type_names = Namespace::new("type");
-        type_names.entries.insert("number", (Type::number(), Span::default()));
-        type_names.entries.insert("symbol", (Type::symbol(), Span::default()));
+        for (name, built_in) in [("number", Type::number()), ("symbol", Type::symbol())] {
+            type_names.declare(name, Default::default(), false, (built_in, None), &mut Vec::new());
+        }
         Self {
+            scopes: Scopes(vec![Scope::default()]),
             types: Types::new(),
             type_names,
             relations: Namespace::new("relation"),
             functors: Namespace::new("functor"),
+            branches: Namespace::new("branch"),
             column_types: Vec::new(),
             functor_types: Vec::new(),
+            field_types: Vec::new(),
+            expr: None,
+            in_library: false,
         }
     }
 
     /// Declares the library's items, or after them the user's.
     pub fn add_layer(
         &mut self,
-        items: &Items<'a>,
+        parts: &[Placed<'_, 'a>],
         in_library: bool,
         program: &mut Program,
         errors: &mut Vec<Diagnostic>,
     ) {
-        self.type_names.begin_layer(&items.damaged);
-        self.relations.begin_layer(&items.damaged);
-        self.functors.begin_layer(&items.damaged);
-        self.add_types(&items.types, in_library, errors);
-        program.types.extend(items.types.iter().map(|declaration| TypeName {
-            name: declaration.name.text.into(),
-            is_subtype: declaration.is_subtype,
-            parts: declaration.parts.iter().map(|part| part.text.into()).collect(),
-            doc: declaration.doc.clone(),
-        }));
-        for declaration in &items.relations {
-            let name = declaration.name;
-            let (columns, types) = self.columns(&declaration.columns, errors);
-            if columns.len() > MAX_ARITY {
-                let message = format!("a relation may have at most {MAX_ARITY} columns");
-                errors.push(Diagnostic::new(name.span, message));
-            }
-            if self.relations.declare(name, program.relations.len(), errors) {
-                self.column_types.push(types);
-                let relation = Relation::new(name.text, columns, name.span);
-                program.relations.push(Relation {
-                    doc: declaration.doc.clone(),
-                    in_library,
-                    ..relation
-                });
-            }
-        }
-        for declaration in &items.functors {
-            let (parameters, types) = self.columns(&declaration.parameters, errors);
-            let result = self.find_type(declaration.result, errors);
-            if self.functors.declare(declaration.name, program.functors.len(), errors) {
-                self.functor_types.push((types, result));
-                program.functors.push(declaration.name.text.into());
-                program.signatures.push(Signature {
-                    parameters,
-                    result: declaration.result.text.into(),
-                    doc: declaration.doc.clone(),
-                    span: declaration.name.span,
-                });
-            }
-        }
-        for &(mark, name) in &items.marks {
-            if let Some(id) = self.relations.find(name, errors) {
-                let relation = &mut program.relations[id];
-                relation.is_input |= mark == Mark::Input;
-                relation.is_output |= mark == Mark::Output;
-                relation.prints_size |= mark == Mark::PrintSize;
-            }
+        let damaged: Vec<_> = parts.iter().flat_map(|it| &it.items.damaged).copied().collect();
+        self.type_names.begin_layer(&damaged);
+        self.relations.begin_layer(&damaged);
+        self.functors.begin_layer(&damaged);
+        self.branches.begin_layer(&damaged);
+        self.in_library = in_library;
+        self.add_types(parts, program, errors);
+        for &Placed { items, scope, .. } in parts {
+            items.relations.iter().for_each(|it| self.add_declared(it, scope, program, errors));
+            items.functors.iter().for_each(|it| self.add_functor(it, scope, program, errors));
         }
     }
 
-    pub fn find_type(&self, name: Name, errors: &mut Vec<Diagnostic>) -> Type {
+    /// Applies what is said of a layer's relations, once all of them have their names.
+    pub fn qualify(
+        &mut self,
+        parts: &[Placed<'_, 'a>],
+        program: &mut Program,
+        errors: &mut Vec<Diagnostic>,
+    ) {
+        for &Placed { items, scope, .. } in parts {
+            for (mark, name, file) in &items.marks {
+                if let Some(id) = self.find_relation(*name, scope, errors) {
+                    let fault = mark_relation(&mut program.relations[id], *mark, file);
+                    errors.extend(fault.map(|fault| Diagnostic::new(name.span, fault)));
+                }
+            }
+            items.relations.iter().for_each(|it| _ = self.add_demand(it, scope, program, errors));
+        }
+    }
+
+    pub fn find_relation(
+        &self,
+        name: Name,
+        scope: ScopeId,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Option<RelationId> {
+        self.relations.find(name, &self.scopes, scope, errors)
+    }
+
+    fn add_declared(
+        &mut self,
+        RelationDeclaration { name, doc, columns, qualifiers }: &RelationDeclaration<'a>,
+        scope: ScopeId,
+        program: &mut Program,
+        errors: &mut Vec<Diagnostic>,
+    ) {
+        let (columns, types) = self.columns(columns, scope, errors);
+        let relation = Relation::new(&self.scopes.qualified(name.text, scope), columns, name.span);
+        let relation = Relation { doc: doc.clone(), is_private: qualifiers.is_private, ..relation };
+        self.add_relation(relation, types, program, errors);
+    }
+
+    /// Declares the head of a `private` clause. Its columns have no types yet, and are named by
+    /// their labels or after their variables.
+    pub fn add_private(
+        &mut self,
+        head: &Atom<'a>,
+        scope: ScopeId,
+        program: &mut Program,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Option<RelationId> {
+        let names =
+            head.labels.iter().zip(&head.terms).map(|(label, term)| match (label, &term.form) {
+                (Some(label), _) => label.text.into(),
+                (None, Form::Variable(variable)) => snake_case(variable),
+                (None, _) => String::new(),
+            });
+        let columns = names.map(|name| self.column(&name, &Type::default())).collect();
+        let name = self.scopes.qualified(head.name.text, scope);
+        let relation =
+            Relation { is_private: true, ..Relation::new(&name, columns, head.name.span) };
+        self.add_relation(relation, vec![Type::default(); head.terms.len()], program, errors)
+    }
+
+    fn add_relation(
+        &mut self,
+        relation: Relation,
+        types: Vec<Type>,
+        program: &mut Program,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Option<RelationId> {
+        let Relation { ref name, span, is_private, .. } = relation;
+        if types.len() > MAX_ARITY {
+            let message = format!("a relation may have at most {MAX_ARITY} columns");
+            errors.push(Diagnostic::new(span, message));
+        }
+        let is_new =
+            self.relations.declare(name, span, is_private, program.relations.len(), errors);
+        is_new.then(|| {
+            self.push(Relation { in_library: self.in_library, ..relation }, types, program)
+        })
+    }
+
+    /// Adds a relation to the program, without making its name mean it.
+    pub fn push(
+        &mut self,
+        relation: Relation,
+        types: Vec<Type>,
+        program: &mut Program,
+    ) -> RelationId {
+        self.column_types.push(types);
+        program.relations.push(relation);
+        program.relations.len() - 1
+    }
+
+    fn add_demand(
+        &mut self,
+        declaration: &RelationDeclaration<'a>,
+        scope: ScopeId,
+        program: &mut Program,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Option<()> {
+        let (asker, names) = declaration.qualifiers.demand.as_ref()?;
+        let id = self.find_relation(declaration.name, scope, errors)?;
+        let owner = &program.relations[id];
+        let key = names.iter().map(|&name| column_named(owner, name, errors));
+        let key: Vec<usize> = key.collect::<Option<_>>()?;
+        let types: Vec<Type> = key.iter().map(|&it| self.column_types[id][it].clone()).collect();
+        let relation = if asker.text == "demand" {
+            let columns = key.iter().map(|&column| owner.columns[column].clone()).collect();
+            let made =
+                Relation { name: format!("{} (asked)", owner.name), columns, ..owner.made_like() };
+            self.push(made, types, program)
+        } else {
+            let named = self.find_relation(*asker, scope, errors)?;
+            let (theirs, meet) =
+                (&self.column_types[named], |(a, b)| self.types.meet(a, b).is_some());
+            if theirs.len() != types.len() || !theirs.iter().zip(&types).all(meet) {
+                let message = format!(
+                    "these are not the columns of {}",
+                    program.relations[named].signature()
+                );
+                errors.push(Diagnostic::new(asker.span, message));
+                return None;
+            }
+            named
+        };
+        program.relations[id].demand = Some(Demand { relation, key });
+        Some(())
+    }
+
+    fn add_functor(
+        &mut self,
+        FunctorDeclaration { name, doc, parameters, result }: &FunctorDeclaration<'a>,
+        scope: ScopeId,
+        program: &mut Program,
+        errors: &mut Vec<Diagnostic>,
+    ) {
+        let (parameters, types) = self.columns(parameters, scope, errors);
+        let (result, result_type) = self.typed_column("", *result, scope, errors);
+        if self.functors.declare(name.text, name.span, false, program.functors.len(), errors) {
+            self.functor_types.push((types, result_type));
+            program.functors.push(name.text.into());
+            program.signatures.push(Signature {
+                parameters,
+                result,
+                doc: doc.clone(),
+                span: name.span,
+            });
+        }
+    }
+
+    pub fn find_type(
+        &self,
+        name: Name<'a>,
+        scope: ScopeId,
+        errors: &mut Vec<Diagnostic>,
+    ) -> NamedType {
+        let (name, scope) = self.scopes.substituted(name, scope);
         if matches!(name.text, "float" | "unsigned") {
             errors.push(Diagnostic::unsupported(name.span, &format!("the type `{}`", name.text)));
-            return Type::default();
+            return NamedType::default();
         }
-        self.type_names.find(name, errors).unwrap_or_default()
+        self.type_names.find(name, &self.scopes, scope, errors).unwrap_or_default()
     }
 
     pub fn column(&self, name: &str, of: &Type) -> Column {
-        Column { name: name.into(), type_name: self.types.name(of), kind: self.types.kind(of) }
+        let (type_name, kind) = (self.types.name(of), self.types.kind(of));
+        Column { name: name.into(), type_name, kind, vocabulary: None }
+    }
+
+    fn typed_column(
+        &self,
+        name: &str,
+        type_name: Name<'a>,
+        scope: ScopeId,
+        errors: &mut Vec<Diagnostic>,
+    ) -> (Column, Type) {
+        let (found, vocabulary) = self.find_type(type_name, scope, errors);
+        let type_name = self.scopes.substituted(type_name, scope).0.text.into();
+        (Column { type_name, vocabulary, ..self.column(name, &found) }, found)
     }
 
     fn columns(
         &self,
-        parameters: &[Parameter],
+        parameters: &[Parameter<'a>],
+        scope: ScopeId,
         errors: &mut Vec<Diagnostic>,
     ) -> (Vec<Column>, Vec<Type>) {
         let mut seen = HashSet::new();
-        let column = |&Parameter { name, type_name }: &Parameter| {
-            if let Some(name) = name.filter(|name| !seen.insert(name.text.to_owned())) {
+        let column = |&Parameter { name, type_name }: &Parameter<'a>| {
+            if let Some(name) = name.filter(|name| !seen.insert(name.text)) {
                 errors.push(Diagnostic::new(name.span, format!("`{}` is named twice", name.text)));
             }
-            let found = self.find_type(type_name, errors);
-            let column = self.column(name.map_or("", |name| name.text), &found);
-            (Column { type_name: type_name.text.into(), ..column }, found)
+            self.typed_column(name.map_or("", |name| name.text), type_name, scope, errors)
         };
         parameters.iter().map(column).unzip()
     }
+}
 
-    /// Defines each type after those that it mentions, whatever their written order.
-    fn add_types(
-        &mut self,
-        declarations: &[TypeDeclaration<'a>],
-        in_library: bool,
-        errors: &mut Vec<Diagnostic>,
-    ) {
-        let mut places = HashMap::new();
-        for (place, &TypeDeclaration { name, .. }) in declarations.iter().enumerate() {
-            if matches!(name.text, "number" | "symbol" | "float" | "unsigned") {
-                errors.push(Diagnostic::new(name.span, format!("`{}` is built in", name.text)));
-            } else if self.type_names.declare(name, Type::default(), errors) {
-                places.insert(name.text, place);
-            }
-        }
-        let mentions: Vec<Vec<usize>> = declarations
-            .iter()
-            .map(|it| it.parts.iter().filter_map(|part| places.get(part.text).copied()).collect())
-            .collect();
-        for component in components(&mentions) {
-            let place = component[0];
-            let TypeDeclaration { name, is_subtype, ref parts, .. } = declarations[place];
-            if places.get(name.text) != Some(&place) {
-                continue;
-            }
-            let parts: Vec<Type> = parts.iter().map(|&part| self.find_type(part, errors)).collect();
-            let defined = if component.len() > 1 || mentions[place].contains(&place) {
-                Err("is defined in terms of itself")
-            } else if is_subtype {
-                let subtype = self.types.add_subtype(name.text, &parts[0], in_library);
-                subtype.ok_or("cannot be a subtype of a union")
-            } else {
-                self.types.union(&parts).ok_or("mixes numbers and symbols")
-            };
-            match defined {
-                Ok(defined) => {
-                    drop(self.type_names.entries.insert(name.text, (defined, name.span)))
-                }
-                Err(fault) => {
-                    errors.push(Diagnostic::new(name.span, format!("`{}` {fault}", name.text)));
-                }
-            }
-        }
+pub fn column_named(
+    relation: &Relation,
+    name: Name,
+    errors: &mut Vec<Diagnostic>,
+) -> Option<usize> {
+    let names = relation.columns.iter().map(|column| column.name.as_str());
+    let found = names.clone().position(|it| it == name.text);
+    if found.is_none() {
+        let mut error = Diagnostic::unknown(name.span, "column", name.text, names);
+        error.help.get_or_insert(format!("it is declared as {}", relation.signature()));
+        errors.push(error);
     }
+    found
+}
+
+/// What is wrong with the mark, if anything is.
+fn mark_relation(relation: &mut Relation, mark: Mark, file: &TableFile) -> Option<&'static str> {
+    match mark {
+        Mark::Input if relation.is_input && relation.input_file != *file => {
+            return Some("a relation is read from one file, in one way");
+        }
+        Mark::Input => (relation.is_input, relation.input_file) = (true, file.clone()),
+        Mark::Output if relation.output_files.contains(file) => {}
+        Mark::Output => {
+            relation.is_output = true;
+            relation.output_files.push(file.clone());
+        }
+        Mark::PrintSize => relation.prints_size = true,
+    }
+    file.fault(relation.columns.len(), mark == Mark::Input)
+}
+
+/// `StoreSize` gives `store_size`.
+fn snake_case(variable: &str) -> String {
+    let mut name = String::new();
+    for letter in variable.chars() {
+        name.extend((letter.is_uppercase() && !name.is_empty()).then_some('_'));
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
 }

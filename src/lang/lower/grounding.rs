@@ -1,28 +1,8 @@
 //! Checks that some order of a rule's body gives every variable a value.
 
 use super::super::diagnostic::{Diagnostic, closest};
-use super::super::program::{Atom, Comparison, Condition, Literal, Term, Variable};
+use super::super::program::{Atom, Comparison, Condition, Literal, Term, Variable, bound_by};
 use super::Lowering;
-
-/// Which of a rule's `count` variables have values after `body`, starting from `given`.
-pub fn bound_by(body: &[Literal], given: &[Variable], count: usize) -> Vec<bool> {
-    let mut bound = vec![false; count];
-    given.iter().for_each(|&variable| bound[variable] = true);
-    let mut waiting: Vec<&Condition> = body.iter().map(|literal| &literal.condition).collect();
-    loop {
-        let before = waiting.len();
-        waiting.retain(|condition| {
-            let is_ready = condition.is_ready(|variable| bound[variable]);
-            if is_ready {
-                condition.variables().into_iter().for_each(|variable| bound[variable] = true);
-            }
-            !is_ready
-        });
-        if waiting.len() == before {
-            return bound;
-        }
-    }
-}
 
 impl Lowering<'_, '_> {
     pub(super) fn check_grounding(&mut self, head: &Atom, body: &[Literal]) {
@@ -61,10 +41,9 @@ impl Lowering<'_, '_> {
         let name = self.variables[variable];
         let witnessed = body.iter().find(|literal| match &literal.condition {
             Condition::Aggregate(aggregate) => {
-                let is_written = aggregate.body.last().is_some_and(|it| it.span != literal.span);
                 let given: Vec<_> =
                     aggregate.group.iter().copied().filter(|&it| bound[it]).collect();
-                is_written && bound_by(&aggregate.body, &given, bound.len())[variable]
+                !aggregate.is_negation() && bound_by(&aggregate.body, &given, bound.len())[variable]
             }
             _ => false,
         });

@@ -1,38 +1,57 @@
 //! Turns one alternative of a clause into a flat rule, and checks it.
 
+mod atoms;
 mod grounding;
+mod operators;
+mod quantifiers;
+mod records;
+mod spellings;
 mod terms;
 mod typing;
 mod witnesses;
 
 use super::alternatives::{Signed, variables_of};
 use super::declarations::Declarations;
-use super::diagnostic::{Diagnostic, counted};
+use super::diagnostic::Diagnostic;
+use super::names::ScopeId;
 use super::program::{
-    Aggregate, Atom, Builtin, Comparison, Condition, Fold, Functor, Literal, MAX_LITERALS, Program,
-    RelationId, Rule, Span, Term, Variable,
+    Atom, Comparison, Condition, Literal, MAX_LITERALS, Program, RelationId, Rule, Span, Term,
+    Variable,
 };
 use super::syntax::{self, Form, Name, Premise, Reach};
 use super::types::Type;
-use typing::Demand;
+use typing::Constraint;
 
 /// What a rule derives.
 #[derive(Clone, Copy)]
 pub enum Head<'s, 'a> {
     Atom(&'s syntax::Atom<'a>),
+    /// The head of a `private` clause, whose labels do not refer to columns but name them.
+    Declaring(&'s syntax::Atom<'a>),
     /// A query's answer: these variables, as a row of this relation.
     Answer(RelationId, &'s [Name<'a>]),
+    /// The first atom's row, as a row of this relation, if the second atom has another.
+    Subsumed(RelationId, [&'s syntax::Atom<'a>; 2]),
 }
 
 pub struct Lowered {
     pub rule: Rule,
-    /// By variable.
+    /// By column of the head.
     pub types: Vec<Type>,
+}
+
+/// Where a clause stands, and what its names mean there.
+#[derive(Clone, Copy)]
+pub struct Context<'l, 'a> {
+    pub declarations: &'l Declarations<'a>,
+    pub program: &'l Program,
+    pub instance: ScopeId,
 }
 
 struct Lowering<'l, 'a> {
     declarations: &'l Declarations<'a>,
     program: &'l Program,
+    instance: ScopeId,
     errors: &'l mut Vec<Diagnostic>,
     /// Each variable's name, empty for a made one, and where it first stands.
     variables: Vec<Name<'a>>,
@@ -40,17 +59,18 @@ struct Lowering<'l, 'a> {
     scope: Vec<Variable>,
     /// The names that only the head has, outside aggregates. They can only be witnesses.
     head_only: Vec<&'a str>,
+    /// Each mention of a variable in the scopes around, other than as a result in the head.
+    mentions: Vec<Name<'a>>,
     body: Vec<Literal>,
     literal_count: usize,
-    demands: Vec<(Demand, Span)>,
+    constraints: Vec<(Constraint, Span)>,
     is_query: bool,
     /// Whether a part was left out for a fault, so that more would only seem to follow.
     is_incomplete: bool,
 }
 
 pub fn lower<'a>(
-    declarations: &Declarations<'a>,
-    program: &Program,
+    Context { declarations, program, instance }: Context<'_, 'a>,
     head: Head<'_, 'a>,
     premises: &[Signed<'_, 'a>],
     span: Span,
@@ -59,29 +79,32 @@ pub fn lower<'a>(
     let mut lowering = Lowering {
         declarations,
         program,
+        instance,
         errors,
         variables: Vec::new(),
         scope: Vec::new(),
         head_only: Vec::new(),
+        mentions: Vec::new(),
         body: Vec::new(),
         literal_count: 0,
-        demands: Vec::new(),
+        constraints: Vec::new(),
         is_query: matches!(head, Head::Answer(..)),
         is_incomplete: false,
     };
     lowering.rule(head, premises, span)
 }
 
-/// The test that a cell has a literal's spelling, or lacks it.
-fn spelled_as(subject: Term, literal: &Term, holds: bool) -> Condition {
-    let spelling = match literal {
-        Term::Number(number) => Term::Text(number.to_string()),
-        text => text.clone(),
-    };
-    Condition::Call {
-        functor: Functor::Builtin(Builtin::SpelledAs),
-        arguments: vec![subject, spelling],
-        result: Term::Number(holds.into()),
+impl<'a> Head<'_, 'a> {
+    fn variables(self) -> Vec<Name<'a>> {
+        let atoms = match self {
+            Head::Atom(atom) | Head::Declaring(atom) => vec![atom],
+            Head::Subsumed(_, atoms) => atoms.into(),
+            Head::Answer(_, names) => return names.into(),
+        };
+        let mut names = Vec::new();
+        let terms = atoms.into_iter().flat_map(|atom| &atom.terms);
+        terms.for_each(|term| term.variables(Reach::ThisScope, &mut names));
+        names
     }
 }
 
@@ -92,35 +115,16 @@ impl<'a> Lowering<'_, 'a> {
         premises: &[Signed<'_, 'a>],
         span: Span,
     ) -> Option<Lowered> {
-        let mut names = Vec::new();
-        match head {
-            Head::Atom(atom) => {
-                atom.terms.iter().for_each(|it| it.variables(Reach::ThisScope, &mut names))
-            }
-            Head::Answer(_, variables) => names.extend(variables),
-        }
-        if premises.len() <= MAX_LITERALS {
-            let in_body = variables_of(premises);
-            self.head_only = names.iter().map(|name| name.text).collect();
-            self.head_only.retain(|name| in_body.iter().all(|other| other.text != *name));
-            self.conjunction(names, premises);
-        }
-        let head = match head {
-            _ if premises.len() > MAX_LITERALS => None,
-            Head::Atom(atom) => self.head(atom),
-            Head::Answer(relation, names) => {
-                let terms = names.iter().map(|&name| Term::Variable(self.named(name))).collect();
-                Some(Atom { relation, terms })
-            }
-        };
+        let head = (premises.len() <= MAX_LITERALS).then(|| self.head_and_body(head, premises));
         if self.literal_count.max(premises.len()) > MAX_LITERALS {
             let message = format!("this rule has more than {MAX_LITERALS} premises and operators");
             self.errors.push(Diagnostic::new(span, message).with_help("split it in two"));
             return None;
         }
         let mut types = self.infer_types();
-        let head = head?;
+        let mut head = head.flatten()?;
         let mut body = std::mem::take(&mut self.body);
+        self.call_algebra(&mut body, &types);
         self.compare_spellings(&mut body, &[], &types);
         if !self.is_incomplete {
             // Witnesses double a part of the rule.
@@ -129,17 +133,48 @@ impl<'a> Lowering<'_, 'a> {
             }
             self.check_grounding(&head, &body);
         }
+        let types = head.terms.iter().map(|term| typing::type_in(&types, term)).collect();
+        make_fact(&mut head, &mut body);
         let variables = self.variables.iter().map(|name| name.text.into()).collect();
         Some(Lowered { rule: Rule { head, body, variables, span }, types })
     }
 
+    fn head_and_body(&mut self, head: Head<'_, 'a>, premises: &[Signed<'_, 'a>]) -> Option<Atom> {
+        let (names, in_body) = (head.variables(), variables_of(premises));
+        self.head_only = names.iter().map(|name| name.text).collect();
+        self.head_only.retain(|name| in_body.iter().all(|other| other.text != *name));
+        self.mentions = self.given_by(head);
+        self.conjunction(names, premises);
+        match head {
+            Head::Atom(atom) => self.head(atom),
+            Head::Declaring(atom) => {
+                self.head(&syntax::Atom { labels: vec![None; atom.terms.len()], ..atom.clone() })
+            }
+            Head::Answer(relation, names) => {
+                let terms = names.iter().map(|&name| Term::Variable(self.named(name))).collect();
+                Some(Atom { relation, terms })
+            }
+            Head::Subsumed(relation, atoms) => {
+                Some(Atom { relation, terms: self.subsumed_row(atoms)? })
+            }
+        }
+    }
+
     /// Lowers premises into the present scope, which gains their variables and `names`.
     fn conjunction(&mut self, names: Vec<Name<'a>>, premises: &[Signed<'_, 'a>]) {
+        let (mentioned, around) = (variables_of(premises), self.mentions.len());
         // An aggregate shares a variable even if the rule first names it later.
-        for name in names.into_iter().chain(variables_of(premises)) {
+        for &name in names.iter().chain(&mentioned) {
             self.named(name);
         }
-        premises.iter().for_each(|&premise| self.premise(premise));
+        self.mentions.extend(mentioned);
+        for &premise in premises {
+            // Quantifiers copy their bodies, so nested ones must stop at the limit.
+            if self.literal_count <= MAX_LITERALS {
+                self.premise(premise);
+            }
+        }
+        self.mentions.truncate(around);
     }
 
     fn named(&mut self, name: Name<'a>) -> Variable {
@@ -168,15 +203,48 @@ impl<'a> Lowering<'_, 'a> {
         self.is_incomplete = true;
     }
 
-    fn premise(&mut self, Signed { premise, is_negated, span }: Signed<'_, 'a>) {
+    fn premise(&mut self, signed: Signed<'_, 'a>) {
+        let Signed { premise, is_negated, span } = signed;
         match premise {
+            _ if is_negated && self.is_negated_whole(premise) => {
+                self.refute(span, |inside| inside.premise(Signed { is_negated: false, ..signed }));
+            }
             Premise::Atom(atom) => self.body_atom(atom, is_negated, span),
             Premise::Test(test, arguments) => {
                 self.builtin(*test, arguments, Term::Number((!is_negated).into()), span);
             }
+            Premise::Call(call) => {
+                let comparison = if is_negated { Comparison::Equal } else { Comparison::NotEqual };
+                self.comparison(
+                    call,
+                    comparison,
+                    &syntax::Term { form: Form::Number(0), span },
+                    span,
+                );
+            }
             Premise::Compare(left, comparison, right) => {
                 let comparison = if is_negated { comparison.negated() } else { *comparison };
                 self.comparison(left, comparison, right, span);
+            }
+            Premise::None(formula) => self.for_all(formula, None, span),
+            Premise::ForAll(premise, conclusion, place) => {
+                self.for_all(premise, Some((conclusion, *place)), span)
+            }
+            Premise::Only(names, formula) => self.only(names, formula, span),
+            Premise::Otherwise(condition, whole) => self.otherwise(condition, *whole, span),
+        }
+    }
+
+    /// Whether a premise has no opposite of its own, so that `!` can only say it has no match.
+    fn is_negated_whole(&self, premise: &Premise) -> bool {
+        match premise {
+            Premise::Atom(atom) => atom.terms.iter().any(syntax::Term::has_hole),
+            Premise::Compare(left, comparison, right) => {
+                *comparison == Comparison::Equal && (left.has_hole() || right.has_hole())
+            }
+            Premise::Test(..) | Premise::Call(_) => false,
+            Premise::None(_) | Premise::ForAll(..) | Premise::Only(..) | Premise::Otherwise(..) => {
+                true
             }
         }
     }
@@ -189,129 +257,45 @@ impl<'a> Lowering<'_, 'a> {
         span: Span,
     ) {
         // `X = f(Y)` needs no variable of its own for the result.
-        for (target, computed) in [(left, right), (right, left)] {
-            let takes_result = match (&target.form, &computed.form) {
-                (Form::Number(_), form) => matches!(form, Form::Aggregate(..)),
-                (Form::Variable(_) | Form::Wildcard, form) => {
-                    matches!(form, Form::Builtin(..) | Form::Declared(..) | Form::Aggregate(..))
+        for (target, computed) in
+            [(left, right), (right, left)].into_iter().filter(|_| comparison == Comparison::Equal)
+        {
+            match (&target.form, &computed.form) {
+                (Form::Number(_), Form::Aggregate(..))
+                | (
+                    Form::Variable(_) | Form::Wildcard,
+                    Form::Builtin(..) | Form::Declared(..) | Form::Aggregate(..),
+                ) => {
+                    let result = self.pattern(target);
+                    return self.compute(computed, result, span);
                 }
-                _ => false,
-            };
-            if comparison == Comparison::Equal && takes_result {
-                let result = self.pattern(target);
-                return self.compute(computed, result, span);
+                (_, Form::Record(constructor, fields)) => {
+                    let record =
+                        if target.has_hole() { self.pattern(target) } else { self.value(target) };
+                    return self.match_record(*constructor, fields, record, span);
+                }
+                _ => {}
             }
         }
         let (left, right) = (self.value(left), self.value(right));
-        self.demands.push((Demand::Compared(left.clone(), comparison, right.clone()), span));
+        self.constraints
+            .push((Constraint::Compared(left.clone(), comparison, right.clone()), span));
         self.emit(Condition::Compare(left, comparison, right), span);
     }
+}
 
-    /// The relation of an atom with the right number of terms.
-    fn relation(&mut self, atom: &syntax::Atom<'a>) -> Option<RelationId> {
-        let Some(id) = self.declarations.relations.find(atom.name, self.errors) else {
-            self.is_incomplete = true;
-            return None;
-        };
-        let relation = &self.program.relations[id];
-        if relation.columns.len() == atom.terms.len() {
-            return Some(id);
-        }
-        let columns = counted(relation.columns.len(), "column");
-        let message = format!("`{}` has {columns}, not {}", relation.name, atom.terms.len());
-        let help = format!("it is declared as {}", relation.signature());
-        self.give_up(Diagnostic::new(atom.span, message).with_help(help));
-        None
-    }
-
-    fn head(&mut self, atom: &syntax::Atom<'a>) -> Option<Atom> {
-        let relation = self.relation(atom)?;
-        let mut terms = Vec::new();
-        for (written, column) in atom.terms.iter().zip(&self.declarations.column_types[relation]) {
-            let term = self.value(written);
-            self.demands.push((Demand::Is(term.clone(), column.clone()), written.span));
-            terms.push(term);
-        }
-        Some(Atom { relation, terms })
-    }
-
-    fn body_atom(&mut self, atom: &syntax::Atom<'a>, is_negated: bool, span: Span) {
-        let Some(relation) = self.relation(atom) else { return };
-        let Declarations { types, column_types, .. } = self.declarations;
-        let (mut terms, mut group, mut spellings) = (Vec::new(), Vec::new(), Vec::new());
-        for (written, column) in atom.terms.iter().zip(&column_types[relation]) {
-            let mut term = self.pattern(written);
-            if self.is_spelling(&term, column) {
-                let cell = self.fresh(written.span);
-                spellings.push(spelled_as(cell.clone(), &term, true));
-                term = cell;
-            } else if let Term::Variable(variable) = term {
-                group.push(variable);
-            }
-            // A query takes `integer(C, 1)` for the text that a report shows as 1.
-            if let (Term::Number(number), true) = (&term, self.is_query)
-                && types.name(column) == "Decimal"
-            {
-                term = Term::Text(number.to_string());
-            }
-            let demand = if is_negated { Demand::MayBe } else { Demand::Is };
-            self.demands.push((demand(term.clone(), column.clone()), written.span));
-            terms.push(term);
-        }
-        let atom = Atom { relation, terms };
-        if is_negated && spellings.is_empty() {
-            return self.emit(Condition::Absent(atom), span);
-        }
-        let start = self.body.len();
-        self.emit(Condition::Holds(atom), span);
-        spellings.into_iter().for_each(|test| self.emit(test, span));
-        if is_negated {
-            group.sort_unstable();
-            group.dedup();
-            let (body, value, result) =
-                (self.body.split_off(start), Term::Number(1), Term::Number(0));
-            let none = Aggregate { fold: Fold::Count, value, body, group, result };
-            self.emit(Condition::Aggregate(none), span);
-        }
-    }
-
-    /// Whether a term is a literal that can only be the spelling of a value of this type.
-    fn is_spelling(&self, term: &Term, of: &Type) -> bool {
-        match term {
-            Term::Text(_) => self.declarations.types.is_spelled(of),
-            Term::Number(_) => self.declarations.types.has_numerals(of),
-            Term::Variable(_) | Term::Wildcard => false,
-        }
-    }
-
-    /// Makes `Step = "1"` a test of spelling, unless it is what binds `Step`.
-    fn compare_spellings(&self, body: &mut [Literal], given: &[Variable], types: &[Type]) {
-        for place in 0..body.len() {
-            let (variable, literal, holds) = match &mut body[place].condition {
-                Condition::Aggregate(Aggregate { body, group, .. }) => {
-                    self.compare_spellings(body, group, types);
-                    continue;
-                }
-                Condition::Compare(
-                    left,
-                    how @ (Comparison::Equal | Comparison::NotEqual),
-                    right,
-                ) => match (&*left, &*right) {
-                    (&Term::Variable(variable), literal) | (literal, &Term::Variable(variable))
-                        if self.is_spelling(literal, &types[variable]) =>
-                    {
-                        (variable, literal.clone(), *how == Comparison::Equal)
-                    }
-                    _ => continue,
-                },
-                _ => continue,
-            };
-            let test = spelled_as(Term::Variable(variable), &literal, holds);
-            let written = std::mem::replace(&mut body[place].condition, test);
-            let is_bound = grounding::bound_by(body, given, self.variables.len())[variable];
-            if !is_bound && matches!(literal, Term::Text(_)) {
-                body[place].condition = written;
-            }
-        }
+/// Makes `word(X) :- X = "a"` the fact that it is, so that a table written with `in` is as cheap
+/// as one of facts.
+fn make_fact(head: &mut Atom, body: &mut Vec<Literal>) {
+    if let [Literal { condition: Condition::Compare(variable, Comparison::Equal, constant), .. }] =
+        &body[..]
+        && variable.variable().is_some()
+        && constant.variable().is_none()
+    {
+        head.terms
+            .iter_mut()
+            .filter(|term| *term == variable)
+            .for_each(|term| *term = constant.clone());
+        body.clear();
     }
 }

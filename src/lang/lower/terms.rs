@@ -1,12 +1,16 @@
 //! Flattens nested terms: each operator, functor and aggregate becomes a literal.
 
-use super::super::alternatives::{Signed, alternatives};
+use super::super::alternatives::Signed;
 use super::super::diagnostic::{Diagnostic, counted};
-use super::super::program::{Aggregate, Builtin, Comparison, Condition, Fold, Functor, Span, Term};
+use super::super::program::{
+    Aggregate, Builtin, Comparison, Condition, Fold, Functor, Kind, Span, Term,
+};
 use super::super::syntax::{self, Form, Formula, Name, Premise, Reach};
 use super::super::types::Type;
 use super::Lowering;
-use super::typing::Demand;
+use super::operators::{TAKE_NUMBERS, functor_for};
+use super::quantifiers::shared_variables;
+use super::typing::Constraint;
 
 /// The types of a builtin's parameters and result, if it can take so many arguments.
 /// Otherwise, how many it takes.
@@ -21,6 +25,9 @@ fn signature(builtin: Builtin, count: usize) -> Result<(Vec<Type>, Type), &'stat
         Builtin::ToString => (vec![any], symbol, "1 argument"),
         Builtin::Substring => (vec![symbol.clone(), number.clone(), number], symbol, "3 arguments"),
         Builtin::Matches | Builtin::Contains => (vec![symbol; 2], number, "2 arguments"),
+        Builtin::Range => (vec![number.clone(); count.clamp(2, 3)], number, "2 or 3 arguments"),
+        // Their operands decide.
+        _ if functor_for(builtin).is_some() => return Ok((vec![any.clone(); count], any)),
         _ => return Ok((vec![number.clone(); count], number)),
     };
     if parameters.len() == count { Ok((parameters, result)) } else { Err(wanted) }
@@ -31,6 +38,11 @@ impl<'a> Lowering<'_, 'a> {
     pub(super) fn pattern(&mut self, term: &syntax::Term<'a>) -> Term {
         match &term.form {
             Form::Wildcard => Term::Wildcard,
+            Form::Record(constructor, fields) => {
+                let record = self.fresh(term.span);
+                self.match_record(*constructor, fields, record.clone(), term.span);
+                record
+            }
             _ => self.value(term),
         }
     }
@@ -58,12 +70,16 @@ impl<'a> Lowering<'_, 'a> {
                 let result = if result == Term::Wildcard { self.fresh(span) } else { result };
                 self.aggregate(*fold, value.as_deref(), body, result, span);
             }
+            Form::Record(constructor, fields) => {
+                self.build_record(*constructor, fields, result, span)
+            }
             Form::Cast(inner, type_name) => {
-                let target = self.declarations.find_type(*type_name, self.errors);
+                let (target, _) =
+                    self.declarations.find_type(*type_name, self.instance, self.errors);
                 let inner_value = self.value(inner);
                 let root = self.declarations.types.root(&target);
-                self.demands.push((Demand::Is(inner_value.clone(), root), inner.span));
-                self.demands.push((Demand::Is(result.clone(), target), span));
+                self.constrain(&inner_value, &root, inner.span);
+                self.constrain(&result, &target, span);
                 self.emit(Condition::Compare(result, Comparison::Equal, inner_value), span);
             }
             _ => self.give_up(
@@ -91,7 +107,10 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     fn declared(&mut self, name: Name, written: &[syntax::Term<'a>], result: Term, span: Span) {
-        let Some(index) = self.declarations.functors.find(name, self.errors) else {
+        let declarations = self.declarations;
+        let Some(index) =
+            declarations.functors.find(name, &declarations.scopes, self.instance, self.errors)
+        else {
             self.is_incomplete = true;
             return;
         };
@@ -113,19 +132,37 @@ impl<'a> Lowering<'_, 'a> {
         result: Term,
         span: Span,
     ) {
-        let mut arguments = Vec::new();
+        let takes_numbers = matches!(functor, Functor::Declared(it) if TAKE_NUMBERS.contains(&&*self.program.functors[it]));
+        let (mut arguments, mut operands) = (Vec::new(), Vec::new());
         for (written, parameter) in written.iter().zip(parameters) {
             let argument = self.value(written);
-            let demand = match functor {
+            let types = &self.declarations.types;
+            match functor {
                 Functor::Builtin(Builtin::Min | Builtin::Max) => {
-                    Demand::Compared(result.clone(), Comparison::LessOrEqual, argument.clone())
+                    let order = Constraint::Compared(
+                        result.clone(),
+                        Comparison::LessOrEqual,
+                        argument.clone(),
+                    );
+                    self.constraints.push((order, written.span));
                 }
-                _ => Demand::Is(argument.clone(), parameter.clone()),
-            };
-            self.demands.push((demand, written.span));
+                _ if parameter.is_unknown()
+                    || takes_numbers
+                        && types.kind(parameter) == Kind::Expr
+                        && types.name(parameter) == "Expr" =>
+                {
+                    operands.push((argument.clone(), written.span));
+                }
+                _ => self.constrain(&argument, parameter, written.span),
+            }
             arguments.push(argument);
         }
-        self.demands.push((Demand::Is(result.clone(), result_type.clone()), span));
+        if takes_numbers {
+            self.constraints.push((Constraint::Operands(operands, None), span));
+        } else if matches!(functor, Functor::Builtin(operator) if functor_for(operator).is_some()) {
+            self.constraints.push((Constraint::Operands(operands, Some(result.clone())), span));
+        }
+        self.constrain(&result, result_type, span);
         self.emit(Condition::Call { functor, arguments, result }, span);
     }
 
@@ -137,10 +174,8 @@ impl<'a> Lowering<'_, 'a> {
         result: Term,
         span: Span,
     ) {
-        let Some([premises]) = alternatives(formula).and_then(|it| <[_; 1]>::try_from(it).ok())
-        else {
-            let error = Diagnostic::new(span, "an aggregate's body cannot be a disjunction");
-            return self.give_up(error.with_help("give the alternatives a relation of their own"));
+        let Some(premises) = self.sole_alternative(formula, "an aggregate's body", span) else {
+            return;
         };
         let (outer_scope, outer_count) = (self.scope.len(), self.variables.len());
         let start = self.body.len();
@@ -156,15 +191,15 @@ impl<'a> Lowering<'_, 'a> {
         let value = folded.map_or(Term::Number(1), |folded| self.value(folded));
         self.scope.truncate(outer_scope);
         let body = self.body.split_off(start);
-
-        let mut group: Vec<_> = value.variable().into_iter().collect();
-        body.iter().for_each(|literal| group.extend(literal.condition.variables()));
-        group.retain(|&variable| variable < outer_count);
-        group.sort_unstable();
-        group.dedup();
+        let group = shared_variables(&body, &value, outer_count);
         let folded_span = folded.map_or(span, |folded| folded.span);
-        self.demands.push((Demand::Is(value.clone(), Type::number()), folded_span));
-        self.demands.push((Demand::Is(result.clone(), Type::number()), span));
+        if matches!(fold, Fold::Min | Fold::Max) {
+            self.constraints
+                .push((Constraint::Extreme(value.clone(), result.clone()), folded_span));
+        } else {
+            self.constrain(&value, &Type::number(), folded_span);
+            self.constrain(&result, &Type::number(), span);
+        }
         self.emit(Condition::Aggregate(Aggregate { fold, value, body, group, result }), span);
     }
 }

@@ -3,47 +3,58 @@
 //! A variable's type is what all its uses have in common, so `symbol` mixes with any of its
 //! subtypes, and only uses that can share no value are an error.
 
-use super::super::diagnostic::Diagnostic;
-use super::super::program::{Comparison, Span, Term};
+use super::super::diagnostic::{Diagnostic, counted};
+use super::super::program::{Comparison, Kind, Span, Term};
 use super::super::types::Type;
 use super::Lowering;
 
 /// What one use asks of a term's type.
-pub enum Demand {
+pub enum Constraint {
     Is(Term, Type),
     /// From a negated atom, which says nothing of what the term is.
     MayBe(Term, Type),
     Compared(Term, Comparison, Term),
+    /// Each is a number or an expression. An operator's result is an expression if one of them
+    /// is; for a functor, which has none here, one must be.
+    Operands(Vec<(Term, Span)>, Option<Term>),
+    /// What a `min` or `max` folds and what it gives: two numbers, or two records.
+    Extreme(Term, Term),
+    /// A record with this tag and these fields, of whichever type its place calls for.
+    Record(Term, &'static str, Vec<Term>),
 }
 
 /// A variable's type so far, and the use that last narrowed it.
 type Inferred = (Type, Span);
 
 impl Lowering<'_, '_> {
+    pub(super) fn constrain(&mut self, term: &Term, of: &Type, span: Span) {
+        self.constraints.push((Constraint::Is(term.clone(), of.clone()), span));
+    }
+
     pub(super) fn infer_types(&mut self) -> Vec<Type> {
         let mut inferred: Vec<Inferred> = vec![Inferred::default(); self.variables.len()];
-        let demands = std::mem::take(&mut self.demands);
-        for (demand, span) in &demands {
-            if let Demand::Is(term, wanted) = demand {
+        let constraints = std::mem::take(&mut self.constraints);
+        for (constraint, span) in &constraints {
+            if let Constraint::Is(term, wanted) = constraint {
                 self.narrow(&mut inferred, term, wanted, *span);
             }
         }
-        // Types flow through comparisons until they settle, and only then is a clash certain.
-        let error_count = self.errors.len();
+        // Types flow until they settle, and only then is a clash certain. What nothing decides
+        // then takes its default, which may let more flow.
+        let (error_count, mut takes_default) = (self.errors.len(), false);
         loop {
             self.errors.truncate(error_count);
-            let mut has_changed = false;
-            for (demand, span) in &demands {
-                if let Demand::Compared(left, comparison, right) = demand {
-                    has_changed |= self.compare(&mut inferred, left, *comparison, right, *span);
-                }
+            let before = inferred.clone();
+            for (constraint, span) in &constraints {
+                self.flow(&mut inferred, constraint, takes_default, *span);
             }
-            if !has_changed {
-                break;
+            match (inferred == before, takes_default) {
+                (true, true) => break,
+                (is_settled, _) => takes_default = is_settled,
             }
         }
-        for (demand, span) in &demands {
-            if let Demand::MayBe(term, wanted) = demand {
+        for (constraint, span) in &constraints {
+            if let Constraint::MayBe(term, wanted) = constraint {
                 // Soufflé's subtypes are only labels. A value, though, is never a block.
                 let types = &self.declarations.types;
                 let wanted =
@@ -54,7 +65,101 @@ impl Lowering<'_, '_> {
         inferred.into_iter().map(|(inferred, _)| inferred).collect()
     }
 
-    /// Whether it narrowed either side.
+    fn flow(
+        &mut self,
+        inferred: &mut [Inferred],
+        constraint: &Constraint,
+        takes_default: bool,
+        span: Span,
+    ) {
+        match constraint {
+            Constraint::Is(..) | Constraint::MayBe(..) => {}
+            Constraint::Compared(left, comparison, right) => {
+                self.compare(inferred, left, *comparison, right, span)
+            }
+            Constraint::Operands(operands, result) => {
+                self.operands(inferred, operands, result.as_ref(), takes_default, span)
+            }
+            Constraint::Extreme(value, result) => {
+                let folded = self.declarations.types.root(&type_of(inferred, value));
+                let is_record = matches!(self.declarations.types.kind(&folded), Kind::Record(_));
+                let wanted = if is_record || folded.is_unknown() { folded } else { Type::number() };
+                if self.narrow(inferred, value, &wanted, span) {
+                    self.narrow(inferred, result, &wanted, span);
+                }
+            }
+            Constraint::Record(record, tag, fields) => {
+                self.record(inferred, record, tag, fields, span)
+            }
+        }
+    }
+
+    fn operands(
+        &mut self,
+        inferred: &mut [Inferred],
+        operands: &[(Term, Span)],
+        result: Option<&Term>,
+        takes_default: bool,
+        span: Span,
+    ) {
+        let types = &self.declarations.types;
+        let (number, expr) = (Type::number(), self.declarations.expr.clone().unwrap_or_default());
+        let kind = |term: &Term| {
+            Some(type_of(inferred, term)).filter(|it| !it.is_unknown()).map(|it| types.kind(&it))
+        };
+        let kinds: Vec<Option<Kind>> = operands.iter().map(|(term, _)| kind(term)).collect();
+        let are_numbers = kinds.iter().all(|&kind| kind == Some(Kind::Number));
+        let is_algebra = result.is_none() || kinds.contains(&Some(Kind::Expr));
+        if !is_algebra && kinds.contains(&None) && !takes_default {
+            return;
+        }
+        for (place, ((operand, span), kind)) in operands.iter().zip(kinds).enumerate() {
+            let wanted = match kind {
+                _ if !is_algebra => &number,
+                Some(Kind::Number) if !(are_numbers && place == 0) => continue,
+                None if !takes_default => continue,
+                _ => &expr,
+            };
+            self.narrow(inferred, operand, wanted, *span);
+        }
+        if let Some(result) = result {
+            self.narrow(inferred, result, if is_algebra { &expr } else { &number }, span);
+        }
+    }
+
+    fn record(
+        &mut self,
+        inferred: &mut [Inferred],
+        record: &Term,
+        tag: &str,
+        fields: &[Term],
+        span: Span,
+    ) {
+        let (of, declarations) = (type_of(inferred, record), self.declarations);
+        let types = match declarations.types.kind(&of) {
+            _ if of.is_unknown() => return,
+            Kind::Record(place) => {
+                let branch = self.program.records[place].iter().position(|it| it.tag == tag);
+                branch.map(|branch| &declarations.field_types[place][branch])
+            }
+            _ => None,
+        };
+        let name = declarations.types.name(&of);
+        let message = match types {
+            None => format!("type mismatch: expected {name}, but this is a record"),
+            Some(types) if types.len() != fields.len() => {
+                format!("`{name}` has {}, not {}", counted(types.len(), "field"), fields.len())
+            }
+            Some(types) => {
+                return fields
+                    .iter()
+                    .zip(types)
+                    .for_each(|(it, of)| _ = self.narrow(inferred, it, of, span));
+            }
+        };
+        self.errors.push(Diagnostic::new(span, message));
+    }
+
     fn compare(
         &mut self,
         inferred: &mut [Inferred],
@@ -62,40 +167,37 @@ impl Lowering<'_, '_> {
         comparison: Comparison,
         right: &Term,
         span: Span,
-    ) -> bool {
+    ) {
         let (left, right) = if left.variable().is_some() { (left, right) } else { (right, left) };
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         if is_equality && self.is_spelling(right, &type_of(inferred, left)) {
-            return false;
+            return;
         }
-        let mut has_changed = false;
         for (term, other) in [(left, right), (right, left)] {
             let mut wanted = type_of(inferred, other);
             if comparison != Comparison::Equal {
                 wanted = self.declarations.types.root(&wanted);
             }
-            match self.narrow(inferred, term, &wanted, span) {
-                Some(narrowed) => has_changed |= narrowed,
-                None => break,
+            if !self.narrow(inferred, term, &wanted, span) {
+                break;
             }
         }
-        has_changed
     }
 
-    /// Whether the term's type changed. `None` for a clash.
+    /// Whether the term can have the type.
     fn narrow(
         &mut self,
         inferred: &mut [Inferred],
         term: &Term,
         wanted: &Type,
         span: Span,
-    ) -> Option<bool> {
-        let narrowed = self.meet(inferred, term, wanted, span)?;
-        let variable = term.variable().filter(|&variable| inferred[variable].0 != narrowed);
-        if let Some(variable) = variable {
+    ) -> bool {
+        let Some(narrowed) = self.meet(inferred, term, wanted, span) else { return false };
+        if let Some(variable) = term.variable().filter(|&variable| inferred[variable].0 != narrowed)
+        {
             inferred[variable] = (narrowed, span);
         }
-        Some(variable.is_some())
+        true
     }
 
     fn meet(
@@ -132,8 +234,13 @@ impl Lowering<'_, '_> {
 }
 
 fn type_of(inferred: &[Inferred], term: &Term) -> Type {
+    term.variable().map_or_else(|| type_in(&[], term), |variable| inferred[variable].0.clone())
+}
+
+/// A term's type, given those of the variables.
+pub fn type_in(types: &[Type], term: &Term) -> Type {
     match term {
-        Term::Variable(variable) => inferred[*variable].0.clone(),
+        Term::Variable(variable) => types[*variable].clone(),
         Term::Wildcard => Type::default(),
         Term::Number(_) => Type::number(),
         Term::Text(_) => Type::symbol(),

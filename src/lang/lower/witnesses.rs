@@ -6,10 +6,11 @@
 //!
 //! The aggregate gets a variable of its own instead, and a copy of its body finds the witness.
 
-use super::super::program::{Aggregate, Comparison, Condition, Fold, Literal, Term, Variable};
+use super::super::program::{
+    Aggregate, Comparison, Condition, Fold, Literal, Term, Variable, bound_by,
+};
 use super::super::types::Type;
 use super::Lowering;
-use super::grounding::bound_by;
 
 impl Lowering<'_, '_> {
     /// Where several aggregates could have witnesses, none does, and they are reported as unbound.

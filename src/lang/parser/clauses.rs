@@ -2,9 +2,12 @@
 
 use super::super::lexer::TokenKind;
 use super::super::program::{Builtin, Comparison, Span};
-use super::super::syntax::{Atom, Clause, Formula, Premise};
+use super::super::syntax::{Atom, Clause, ClauseKind, Form, Formula, Name, Premise, Term};
 use super::terms::binary_operator;
 use super::{Parsed, Parser, fail, refuse};
+
+/// Those of `icmp`, which compare expressions.
+const PREDICATES: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
 
 fn comparison(text: &str) -> Option<Comparison> {
     Some(match text {
@@ -26,15 +29,18 @@ impl<'a> Parser<'a> {
         } else if self.peek().kind != TokenKind::Word {
             return self.expected("a rule, a fact or a directive");
         }
+        let is_private = self.ahead(1).kind == TokenKind::Word && self.eat("private");
         let heads = self.separated(",", Self::atom)?;
-        if self.at("<=") {
-            return refuse(self.peek().span, "subsumption (`<=`)");
-        }
+        let kind = match is_private {
+            true => ClauseKind::Private,
+            false if heads.len() == 1 && self.eat("<=") => ClauseKind::SubsumedBy(self.atom()?),
+            false => ClauseKind::Plain,
+        };
         let is_rule = self.eat(":-");
         let body = if is_rule { self.disjunction()? } else { Formula::All(Vec::new()) };
         let what = if is_rule { "`,` or `.`" } else { "`:-` or `.`" };
         if self.eat(".") {
-            Ok(Clause { heads, body, span: self.since(start) })
+            Ok(Clause { heads, kind, body, span: self.since(start) })
         } else if self.peek().starts_line() {
             let end = self.since(start).end;
             fail(
@@ -48,8 +54,27 @@ impl<'a> Parser<'a> {
 
     pub(super) fn atom(&mut self) -> Parsed<Atom<'a>> {
         let name = self.name("a relation's name")?;
-        let terms = self.parenthesized(Self::term)?;
-        Ok(Atom { name, terms, span: self.since(name.span) })
+        let (mut terms, mut labels, mut is_open) = (Vec::new(), Vec::new(), false);
+        self.parenthesized(|parser| {
+            if parser.ahead(1).text == ")" && parser.eat("..") {
+                is_open = true;
+                return Ok(());
+            }
+            labels.push(parser.label()?);
+            parser.term().map(|term| terms.push(term))
+        })?;
+        Ok(Atom { name, terms, labels, is_open, span: self.since(name.span) })
+    }
+
+    /// The `step:` of `addrec(Phi, step: Step)`.
+    fn label(&mut self) -> Parsed<Option<Name<'a>>> {
+        let starts_body = self.ahead(2).text == "{"
+            || self.ahead(2).kind == TokenKind::Word && self.ahead(3).text == "(";
+        if self.ahead(1).text != ":" || self.at("count") && starts_body {
+            return Ok(None);
+        }
+        let label = self.name("a column's name")?;
+        self.expect(":").map(|()| Some(label))
     }
 
     pub(super) fn disjunction(&mut self) -> Parsed<Formula<'a>> {
@@ -60,7 +85,9 @@ impl<'a> Parser<'a> {
 
     fn formula(&mut self) -> Parsed<Formula<'a>> {
         let first = self.peek();
-        if self.eat("!") {
+        if let Some(formula) = self.quantified()? {
+            return Ok(formula);
+        } else if self.eat("!") {
             let negated = self.nested(Self::formula)?;
             return Ok(Formula::Not(negated.into(), self.since(first.span)));
         } else if self.eat("true") {
@@ -91,7 +118,13 @@ impl<'a> Parser<'a> {
             return self.expected("a premise");
         }
         let left = self.term()?;
+        if PREDICATES.contains(&self.peek().text) {
+            return self.proof(left);
+        }
         let Some(comparison) = comparison(self.peek().text) else {
+            if matches!(left.form, Form::Declared(..)) {
+                return Ok(Premise::Call(left));
+            }
             let is_lone_word = first.kind == TokenKind::Word && left.span == first.span;
             return self.expected(if is_lone_word {
                 "`(` or a comparison"
@@ -103,9 +136,26 @@ impl<'a> Parser<'a> {
         Ok(Premise::Compare(left, comparison, self.term()?))
     }
 
+    /// `A slt B given Known` is `@holds(Known, "slt", A, B)`.
+    fn proof(&mut self, left: Term<'a>) -> Parsed<Premise<'a>> {
+        let Name { text, span } = self.name("a predicate")?;
+        let call = |text, arguments| Form::Declared(Name { text, span }, arguments);
+        let right = self.term()?;
+        let known = match self.eat("given") {
+            true => self.term()?,
+            false => Term { form: call("nothing_known", Vec::new()), span },
+        };
+        let whole = self.since(left.span);
+        let arguments = vec![known, Term { form: Form::Text(text.into()), span }, left, right];
+        Ok(Premise::Call(Term { form: call("holds", arguments), span: whole }))
+    }
+
     /// Tells `(X + 1) < Y` from a group of premises, and `strlen(X) < Y` from an atom.
     fn parentheses_are_operand(&self, distance: usize) -> bool {
         let after = self.beyond_parentheses(distance).0.text;
-        after == ":" || comparison(after).is_some() || binary_operator(after).is_some()
+        after == ":"
+            || comparison(after).is_some()
+            || binary_operator(after).is_some()
+            || PREDICATES.contains(&after)
     }
 }

@@ -1,18 +1,18 @@
-//! Declarations, and the other items that start with a dot.
+//! The items that start with a dot, but for the declarations.
 
 use super::super::diagnostic::Diagnostic;
 use super::super::lexer::{Token, TokenKind};
-use super::super::syntax::{
-    FunctorDeclaration, Items, Mark, Parameter, RelationDeclaration, TypeDeclaration,
-};
+use super::super::syntax::{Component, ComponentUse, Items, Mark, Name};
+use super::super::table_file::TableFile;
+use super::terms::unescape;
 use super::{Parsed, Parser, fail, refuse};
 
-const DIRECTIVES: [&str; 8] =
-    [".decl", ".type", ".functor", ".input", ".output", ".printsize", ".include", ".once"];
+const DIRECTIVES: &str =
+    ".decl .type .functor .input .output .printsize .include .once .comp .init .override .pragma";
 
-/// Qualifiers that only choose how Soufflé stores or evaluates a relation.
-const IGNORED_QUALIFIERS: [&str; 7] =
-    ["btree", "btree_delete", "brie", "inline", "no_inline", "magic", "no_magic"];
+/// The options of Soufflé's that choose how it works, and change no row.
+const IGNORED_PRAGMAS: &str = "magic-transform magic-transform-exclude inline-exclude \
+    disable-transformers suppress-warnings no-warn jobs verbose";
 
 pub fn name_of(directive: Token<'_>) -> &str {
     directive.text[1..].trim_start()
@@ -27,6 +27,7 @@ impl<'a> Parser<'a> {
             ".decl" => self.relation_declaration(directive.doc(), items),
             ".type" => self.type_declaration(directive.doc(), items),
             ".functor" => self.functor_declaration(directive.doc(), items),
+            ".comp" => self.component(items),
             ".number_type" | ".symbol_type" => refuse(span, &format!("`{text}`; use `.type`")),
             _ => return self.other_directive(directive, items),
         };
@@ -46,103 +47,79 @@ impl<'a> Parser<'a> {
             },
             ".once" => Ok(()),
             "#pragma" if self.eat("once") => Ok(()),
-            ".comp" | ".init" | ".override" => refuse(span, &format!("components (`{text}`)")),
+            ".init" => self.instance(items),
+            ".override" if self.nesting == 0 => fail(span, "only a component can override"),
+            ".override" => self.name("a relation's name").map(|name| items.overrides.push(name)),
+            ".pragma" => self.pragma(),
             ".plan" => refuse(span, "`.plan`: it plans joins itself"),
-            ".pragma" | ".limitsize" | ".lattice" => refuse(span, &format!("`{text}`")),
+            ".limitsize" | ".lattice" => refuse(span, &format!("`{text}`")),
             _ if text.starts_with('#') => refuse(span, &format!("the preprocessor's `{text}`")),
-            _ => Err(Diagnostic::unknown(span, "directive", text, DIRECTIVES).into()),
+            _ => Err(Diagnostic::unknown(span, "directive", text, DIRECTIVES.split(' ')).into()),
         }
     }
 
-    fn relation_declaration(&mut self, doc: String, items: &mut Items<'a>) -> Parsed<()> {
-        let names = self.separated(",", |parser| parser.name("a relation's name"))?;
-        let columns = self.parenthesized(|parser| {
-            let name = parser.name("a column's name")?;
-            parser.expect(":")?;
-            Ok(Parameter { name: Some(name), type_name: parser.name("a type")? })
+    fn pragma(&mut self) -> Parsed<()> {
+        if self.peek().kind != TokenKind::String {
+            return self.expected("an option's name in quotes");
+        }
+        let key = self.advance();
+        if self.peek().kind == TokenKind::String {
+            self.advance();
+        }
+        match IGNORED_PRAGMAS.split(' ').any(|ignored| ignored == key.text.trim_matches('"')) {
+            true => Ok(()),
+            false => refuse(key.span, &format!("`.pragma {}`", key.text)),
+        }
+    }
+
+    fn component(&mut self, items: &mut Items<'a>) -> Parsed<()> {
+        let ComponentUse { name, arguments: parameters } = self.component_use()?;
+        let bases = if self.eat(":") { self.separated(",", Self::component_use)? } else { vec![] };
+        let mut own = Items::default();
+        self.expect("{")?;
+        self.nested(|parser| {
+            parser.items(&mut own);
+            parser.expect("}")
         })?;
-        for name in names {
-            if matches!(name.text, "match" | "contains" | "true" | "false") {
-                return fail(name.span, format!("`{}` is a reserved word", name.text));
-            }
-            let (doc, columns) = (doc.clone(), columns.clone());
-            items.relations.push(RelationDeclaration { name, doc, columns });
-        }
-        // A word before `(` is the next clause's head.
-        while self.peek().kind == TokenKind::Word && self.ahead(1).text != "(" {
-            let Token { text, span, .. } = self.peek();
-            match text {
-                _ if IGNORED_QUALIFIERS.contains(&text) => self.advance(),
-                "choice" => return refuse(span, "`choice-domain`"),
-                "eqrel" | "overridable" | "input" | "output" | "printsize" => {
-                    return refuse(span, &format!("the qualifier `{text}`"));
-                }
-                _ if self.peek().starts_line() => break,
-                _ => {
-                    let known = IGNORED_QUALIFIERS;
-                    return Err(Diagnostic::unknown(span, "qualifier", text, known).into());
-                }
-            };
-        }
+        items.components.push(Component { name, parameters, bases, items: own });
         Ok(())
     }
 
-    fn type_declaration(&mut self, doc: String, items: &mut Items<'a>) -> Parsed<()> {
-        let name = self.name("a type's name")?;
-        let is_subtype = self.eat("<:");
-        let parts = if is_subtype {
-            vec![self.name("a type")?]
-        } else if self.peek().starts_line() && !self.at("=") {
-            return refuse(name.span, "a `.type` with no definition; add `<: symbol`");
-        } else if !self.eat("=") {
-            return self.expected("`<:` or `=`");
-        } else if self.at("[") {
-            return refuse(self.peek().span, "record types");
-        } else {
-            self.separated("|", |parser| parser.name("a type"))?
-        };
-        if self.at("{") {
-            return refuse(self.peek().span, "algebraic data types");
-        }
-        items.types.push(TypeDeclaration { name, doc, is_subtype, parts });
-        Ok(())
+    fn instance(&mut self, items: &mut Items<'a>) -> Parsed<()> {
+        let name = self.name("an instance's name")?;
+        self.expect("=")?;
+        self.component_use().map(|component| items.instances.push((name, component)))
     }
 
-    fn functor_declaration(&mut self, doc: String, items: &mut Items<'a>) -> Parsed<()> {
-        let name = self.name("a functor's name")?;
-        let parameters = self.parenthesized(|parser| {
-            let first = parser.name("a parameter")?;
-            Ok(match parser.eat(":") {
-                true => Parameter { name: Some(first), type_name: parser.name("a type")? },
-                false => Parameter { name: None, type_name: first },
-            })
-        })?;
-        self.expect(":")?;
-        let result = self.name("the result's type")?;
-        self.eat("stateful");
-        items.functors.push(FunctorDeclaration { name, doc, parameters, result });
-        Ok(())
+    fn component_use(&mut self) -> Parsed<ComponentUse<'a>> {
+        let name = self.name("a component's name")?;
+        let argument = |parser: &mut Self| parser.name("a type or a component");
+        let arguments = if self.at("<") { self.listed(["<", ">"], argument)? } else { Vec::new() };
+        Ok(ComponentUse { name, arguments })
     }
 
     fn marks(&mut self, mark: Mark, items: &mut Items<'a>) -> Parsed<()> {
         let names = self.separated(",", |parser| parser.name("a relation's name"))?;
-        items.marks.extend(names.into_iter().map(|name| (mark, name)));
-        if self.at("(") {
-            self.parenthesized(Self::default_parameter)?;
-        }
-        Ok(())
+        let mut file = TableFile::default();
+        let parameters = match self.at("(") {
+            true => self.parenthesized(|parser| parser.file_parameter(&mut file, mark)).map(drop),
+            false => Ok(()),
+        };
+        items.marks.extend(names.into_iter().map(|name| (mark, name, file.clone())));
+        parameters
     }
 
-    /// A parameter of `.input` or `.output`, which may only say what holds without it.
-    fn default_parameter(&mut self) -> Parsed<()> {
-        let key = self.name("a parameter")?;
+    fn file_parameter(&mut self, file: &mut TableFile, mark: Mark) -> Parsed<()> {
+        let Name { text: key, span } = self.name("a parameter")?;
         self.expect("=")?;
-        let value = self.advance();
-        match (key.text, value.text.trim_matches('"')) {
-            ("IO", "file") | ("delimiter", "\\t") | ("headers", "false") => Ok(()),
-            (name, _) => {
-                refuse(key.span.to(value.span), &format!("the parameter `{name}={}`", value.text))
-            }
+        let written = self.advance();
+        let value = match written.kind {
+            TokenKind::String => unescape(written)?,
+            _ => written.text.into(),
+        };
+        match file.set(key, &value, mark == Mark::Input) {
+            true => Ok(()),
+            false => refuse(self.since(span), &format!("the parameter `{key}={}`", written.text)),
         }
     }
 }

@@ -1,13 +1,15 @@
 //! A recursive-descent parser that goes on at the next item after an error.
 
 mod clauses;
+mod declarations;
 mod directives;
+mod quantifiers;
 mod terms;
 
 use super::diagnostic::Diagnostic;
 use super::lexer::{Dialect, Token, TokenKind, tokenize};
 use super::program::Span;
-use super::syntax::{Clause, Items, Name};
+use super::syntax::{Clause, ClauseKind, Items, Name};
 
 /// How deep parentheses, negations and aggregates may nest.
 const MAX_NESTING: usize = 64;
@@ -22,6 +24,8 @@ struct Parser<'a> {
     dialect: Dialect,
     nesting: usize,
     operators: usize,
+    is_in_condition: bool,
+    errors: Vec<Diagnostic>,
 }
 
 /// Adds a file's items to `items`.
@@ -32,18 +36,8 @@ pub fn parse_file<'a>(
     errors: &mut Vec<Diagnostic>,
 ) {
     let mut parser = Parser::new(text, source, Dialect::File);
-    while parser.peek().kind != TokenKind::End {
-        let start = parser.next;
-        parser.operators = 0;
-        let parsed = match parser.peek().kind {
-            TokenKind::Directive => parser.directive(items),
-            _ => parser.clause().map(|clause| items.clauses.push(clause)),
-        };
-        if let Err(error) = parsed {
-            errors.push(*error);
-            parser.recover(start);
-        }
-    }
+    parser.items(items);
+    errors.append(&mut parser.errors);
 }
 
 /// Reads a rule's body, as a clause with no head.
@@ -54,7 +48,7 @@ pub fn parse_query(text: &str, source: usize) -> Parsed<Clause<'_>> {
     let span = parser.since(start);
     parser.eat(".");
     match parser.peek().kind {
-        TokenKind::End => Ok(Clause { heads: Vec::new(), body, span }),
+        TokenKind::End => Ok(Clause { heads: Vec::new(), kind: ClauseKind::Plain, body, span }),
         _ => parser.expected("`,` or the end of the query"),
     }
 }
@@ -80,7 +74,28 @@ fn fail<T>(span: Span, message: impl Into<String>) -> Parsed<T> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, source: usize, dialect: Dialect) -> Self {
-        Self { tokens: tokenize(text, source, dialect), next: 0, dialect, nesting: 0, operators: 0 }
+        let (tokens, errors) = (tokenize(text, source, dialect), Vec::new());
+        Self { tokens, next: 0, dialect, nesting: 0, operators: 0, is_in_condition: false, errors }
+    }
+
+    /// Reads up to the end of the file, or of the component.
+    fn items(&mut self, items: &mut Items<'a>) {
+        while !self.is_past_items() {
+            let start = self.next;
+            self.operators = 0;
+            let parsed = match self.peek().kind {
+                TokenKind::Directive => self.directive(items),
+                _ => self.clause().map(|clause| items.clauses.push(clause)),
+            };
+            if let Err(error) = parsed {
+                self.errors.push(*error);
+                self.recover(start);
+            }
+        }
+    }
+
+    fn is_past_items(&self) -> bool {
+        self.peek().kind == TokenKind::End || self.nesting > 0 && self.at("}")
     }
 
     fn peek(&self) -> Token<'a> {
@@ -130,12 +145,6 @@ impl<'a> Parser<'a> {
             return self.expected(what);
         };
         self.advance();
-        let (dot, member) = (self.peek(), self.ahead(1));
-        if dot.text == "." && member.kind == TokenKind::Word && member.trivia.is_empty() {
-            // Past the dot, lest it be taken for the end of the clause.
-            self.next += 2;
-            return refuse(span.to(member.span), "qualified names, which belong to components");
-        }
         Ok(Name { text, span })
     }
 
@@ -153,9 +162,17 @@ impl<'a> Parser<'a> {
 
     /// `(a, b)` or `()`.
     fn parenthesized<T>(&mut self, element: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        self.expect("(")?;
-        let elements = if self.at(")") { Vec::new() } else { self.separated(",", element)? };
-        if self.eat(")") { Ok(elements) } else { self.expected("`,` or `)`") }
+        self.listed(["(", ")"], element)
+    }
+
+    fn listed<T>(
+        &mut self,
+        [open, close]: [&str; 2],
+        element: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        self.expect(open)?;
+        let elements = if self.at(close) { Vec::new() } else { self.separated(",", element)? };
+        if self.eat(close) { Ok(elements) } else { self.expected(&format!("`,` or `{close}`")) }
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -175,9 +192,9 @@ impl<'a> Parser<'a> {
         for distance in distance.. {
             let token = self.ahead(distance);
             match token.text {
-                "(" | "{" => depth += 1,
-                ")" | "}" if depth <= 1 => return (self.ahead(distance + 1), is_list),
-                ")" | "}" => depth -= 1,
+                "(" | "{" | "[" => depth += 1,
+                ")" | "}" | "]" if depth <= 1 => return (self.ahead(distance + 1), is_list),
+                ")" | "}" | "]" => depth -= 1,
                 "," => is_list |= depth == 1,
                 "." | ":-" | "" => break,
                 _ => {}
@@ -190,7 +207,9 @@ impl<'a> Parser<'a> {
     fn recover(&mut self, start: usize) {
         let first = self.tokens[start];
         self.next = self.next.max(start + 1);
-        let mut depth = 0usize;
+        let read = &self.tokens[start..self.next];
+        let count = |brace: &str| read.iter().filter(|token| token.text == brace).count();
+        let mut depth = count("{").saturating_sub(count("}"));
         loop {
             let (previous, token) = (self.tokens[self.next - 1], self.peek());
             let starts_item = match first.text {
@@ -203,7 +222,7 @@ impl<'a> Parser<'a> {
                 }
                 _ => previous.text == "." || token.trivia.ends_with('\n') && previous.text == ")",
             };
-            if starts_item || token.kind == TokenKind::End {
+            if starts_item || token.kind == TokenKind::End || depth == 0 && self.is_past_items() {
                 return;
             }
             match self.advance().text {

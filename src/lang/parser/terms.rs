@@ -3,13 +3,14 @@
 use super::super::diagnostic::Diagnostic;
 use super::super::lexer::{Dialect, Token, TokenKind};
 use super::super::program::{Builtin, Fold};
-use super::super::syntax::{Form, Formula, Premise, Term};
+use super::super::syntax::{Constructor, Form, Formula, Premise, Term};
 use super::{MAX_OPERATORS, Parsed, Parser, fail, refuse};
 
 /// Soufflé's prefix operators bind tighter than all but `^`.
 const PREFIX: u8 = 10;
 
-const FUNCTORS: [(&str, Builtin); 7] = [
+const FUNCTORS: [(&str, Builtin); 8] = [
+    ("range", Builtin::Range),
     ("min", Builtin::Min),
     ("max", Builtin::Max),
     ("cat", Builtin::Concatenate),
@@ -19,9 +20,8 @@ const FUNCTORS: [(&str, Builtin); 7] = [
     ("to_string", Builtin::ToString),
 ];
 
-const REFUSED_FUNCTORS: [&str; 12] = [
+const REFUSED_FUNCTORS: [&str; 11] = [
     "ord",
-    "range",
     "autoinc",
     "to_float",
     "to_unsigned",
@@ -113,10 +113,19 @@ impl<'a> Parser<'a> {
                 }
                 Ok(Form::Declared(name, self.parenthesized(Self::term)?))
             }
-            (_, "[" | "nil") => refuse(token.span, "records"),
-            (_, "$") => {
-                refuse(token.span, "`$`, the counter and the branches of algebraic data types")
+            (_, "nil") => self.expect("nil").map(|()| Form::Record(Constructor::Nil, Vec::new())),
+            (_, "[") => {
+                Ok(Form::Record(Constructor::Brackets, self.listed(["[", "]"], Self::term)?))
             }
+            (_, "$")
+                if self.ahead(1).kind == TokenKind::Word && self.ahead(1).trivia.is_empty() =>
+            {
+                self.advance();
+                let branch = Constructor::Branch(self.name("a branch's name")?);
+                let fields = if self.at("(") { self.parenthesized(Self::term)? } else { vec![] };
+                Ok(Form::Record(branch, fields))
+            }
+            (_, "$") => refuse(token.span, "the counter `$`"),
             (_, "%") => {
                 let error = Diagnostic::new(token.span, "expected a term, found `%`");
                 Err(error.with_help("in a rule file, a value's name needs quotes: \"%iv\"").into())
@@ -136,7 +145,7 @@ impl<'a> Parser<'a> {
         let is_applied = next.text == "(";
         let starts_term = match next.kind {
             TokenKind::Punctuation if is_applied => !self.beyond_parentheses(1).1,
-            TokenKind::Punctuation => matches!(next.text, "-" | "@"),
+            TokenKind::Punctuation => matches!(next.text, "-" | "@" | "[" | "$"),
             kind => kind != TokenKind::End,
         };
         match text {
@@ -175,6 +184,7 @@ impl<'a> Parser<'a> {
                 Ok(Form::Text(text.into()))
             }
             "true" | "false" => fail(span, format!("`{text}` is a premise, not a term")),
+            _ if text.contains('.') => fail(span, "a variable's name cannot hold a dot"),
             _ => Ok(Form::Variable(text)),
         }
     }
@@ -216,7 +226,7 @@ fn number(Token { text, span, .. }: Token, is_negative: bool) -> Parsed<i64> {
         .or_else(|_| fail(span, "this number does not fit in 64 bits"))
 }
 
-fn unescape(Token { text, span, .. }: Token) -> Parsed<String> {
+pub fn unescape(Token { text, span, .. }: Token) -> Parsed<String> {
     let mut characters = text[1..text.len() - 1].chars();
     let mut unescaped = String::new();
     while let Some(character) = characters.next() {

@@ -1,0 +1,102 @@
+//! Interned records. Each is a tag, which is a text, and then its fields.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::cell::{Cell, Content};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Records {
+    all: Vec<Record>,
+    cells: FxHashMap<Box<[Cell]>, Cell>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Record {
+    parts: Box<[Cell]>,
+    /// Its cells when it is written out. Shared fields can make them exponentially many.
+    size: usize,
+}
+
+impl Records {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn intern(&mut self, parts: &[Cell]) -> Cell {
+        if let Some(&known) = self.cells.get(parts) {
+            return known;
+        }
+        let size = parts.iter().map(|&part| self.size(part)).fold(0, usize::saturating_add);
+        let cell = Cell::record(self.all.len());
+        self.all.push(Record { parts: parts.into(), size });
+        self.cells.insert(parts.into(), cell);
+        cell
+    }
+
+    fn get(&self, cell: Cell) -> Option<&Record> {
+        if let Content::Record(index) = cell.content() { Some(&self.all[index]) } else { None }
+    }
+
+    /// The tag and the fields of a cell that is a record.
+    pub fn parts(&self, cell: Cell) -> Option<&[Cell]> {
+        self.get(cell).map(|record| &*record.parts)
+    }
+
+    pub fn size(&self, cell: Cell) -> usize {
+        self.get(cell).map_or(1, |record| record.size)
+    }
+
+    /// The parts in which two cells first differ: themselves, unless both are records.
+    pub fn first_difference(&self, mut pair: [Cell; 2]) -> [Cell; 2] {
+        while let [Some(left), Some(right)] = pair.map(|cell| self.parts(cell))
+            && let Some((&left, &right)) =
+                left.iter().zip(right).find(|(left, right)| left != right)
+        {
+            pair = [left, right];
+        }
+        pair
+    }
+
+    /// Writes a cell as Soufflé does: `nil`, `[1, a]`, `$Leaf` or `$Node(1, $Leaf)`. `leaf` writes
+    /// what is no record.
+    pub fn write<'t>(
+        &self,
+        mut cell: Cell,
+        out: &mut String,
+        tag_text: impl Fn(Cell) -> &'t str,
+        mut leaf: impl FnMut(Cell, &mut String),
+    ) {
+        // For each record that is open, its fields that are left and what closes it.
+        let mut open = SmallVec::<[(&[Cell], &str, &str); 4]>::new();
+        loop {
+            match self
+                .parts(cell)
+                .and_then(<[_]>::split_first)
+                .map(|(&tag, rest)| (tag_text(tag), rest))
+            {
+                None => leaf(cell, out),
+                Some((crate::lang::NIL, _)) => out.push_str("nil"),
+                Some((crate::lang::BRACKETS, fields)) => {
+                    out.push('[');
+                    open.push((fields, "", "]"));
+                }
+                Some((branch, [])) => out.extend(["$", branch]),
+                Some((branch, fields)) => {
+                    out.extend(["$", branch, "("]);
+                    open.push((fields, "", ")"));
+                }
+            }
+            cell = loop {
+                let Some((fields, separator, close)) = open.last_mut() else { return };
+                if let Some(&field) = fields.split_off_first() {
+                    out.push_str(std::mem::replace(separator, ", "));
+                    break field;
+                }
+                out.push_str(close);
+                open.pop();
+            };
+        }
+    }
+}
