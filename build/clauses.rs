@@ -6,8 +6,7 @@
 use std::collections::BTreeSet;
 
 use crate::lang::{
-    Aggregate, Atom, Builtin, Comparison, Condition, Functor, Literal, Program, RelationId, Role,
-    Rule, Term,
+    Aggregate, Atom, Comparison, Condition, Functor, Literal, Program, RelationId, Role, Rule, Term,
 };
 
 /// A part of a body, which crepe's clauses and plain Rust can both express.
@@ -88,13 +87,15 @@ impl<'a> Translator<'a> {
                 Condition::Compare(left, comparison, right) => {
                     clauses.push(self.compare(left, *comparison, right))
                 }
-                Condition::Call {
-                    functor: Functor::Builtin(Builtin::Range),
-                    arguments,
-                    result,
-                } => {
-                    clauses
-                        .push(Clause::For { rows: format!("range(&[{}])", self.terms(arguments)) });
+                Condition::Call { functor: Functor::Builtin(functor), arguments, result }
+                    if functor.has_many_results() =>
+                {
+                    clauses.push(Clause::For {
+                        rows: format!(
+                            "results(Builtin::{functor:?}, &[{}])",
+                            self.terms(arguments)
+                        ),
+                    });
                     clauses.push(self.result(result, "Some(row[0])".into()));
                 }
                 Condition::Call { functor, arguments, result } => {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::context::Context;
-use crate::engine::{self, Builtins, Host, Range};
+use crate::engine::{self, Builtins, Host, Results};
 use crate::facts::{Cell, Table};
 use crate::lang::{Builtin, Comparison, Fold, Functor, RelationId, Term};
 
@@ -162,13 +162,12 @@ fn fold(site: usize, fold: Fold, group: &[Cell], collect: &dyn Fn(&mut Vec<Cell>
     })
 }
 
-/// The numbers of a `range`, each as a row.
-#[allow(dead_code, reason = "the library need not call it")]
+/// Each result of `range` or `in`, as a row.
 #[inline(never)]
-fn range(arguments: &[Cell]) -> Matches {
-    let rows = with(|State { context, .. }| {
-        let numbers = Range::new(arguments, &context.symbols)?.numbers();
-        Some(Rc::new(numbers.map(|it| Row::from_slice(&[context.symbols.number(it)])).collect()))
+fn results(functor: Builtin, arguments: &[Cell]) -> Matches {
+    let rows = with(|State { context: Context { symbols, .. }, .. }| {
+        let mut results = Results::of(functor, arguments, symbols);
+        std::iter::from_fn(|| results.next(symbols)).map(|it| Row::from_slice(&[it])).collect()
     });
-    Matches(rows, 0)
+    Matches(Some(Rc::new(rows)), 0)
 }

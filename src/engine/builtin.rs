@@ -164,35 +164,6 @@ fn field(arguments: &[Cell], symbols: &Symbols) -> Option<Cell> {
     parts.get(1 + symbols.as_number(position)? as usize).copied()
 }
 
-/// The numbers of a call of `range`.
-#[derive(Clone, Copy)]
-pub struct Range {
-    from: i128,
-    step: i128,
-    length: i128,
-}
-
-impl Range {
-    /// As in Soufflé, it counts down if it must and has no step, and a step of 0 gives one number.
-    pub fn new(arguments: &[Cell], symbols: &Symbols) -> Option<Self> {
-        let number = |place: usize| symbols.as_number(*arguments.get(place)?).map(i128::from);
-        let (from, to) = (number(0)?, number(1)?);
-        Some(match number(2).unwrap_or((to - from).signum()) {
-            0 => Self { from, step: 1, length: (from != to).into() },
-            step => Self { from, step, length: (to - from + step - step.signum()) / step },
-        })
-    }
-
-    pub fn numbers(self) -> impl Iterator<Item = i64> {
-        (0..self.length).map(move |steps| (self.from + steps * self.step) as i64)
-    }
-
-    pub fn contains(self, number: i64) -> bool {
-        let distance = i128::from(number) - self.from;
-        distance % self.step == 0 && (0..self.length).contains(&(distance / self.step))
-    }
-}
-
 fn make_text(builtin: Builtin, arguments: &[Cell], host: &impl Host) -> Option<String> {
     let mut text = String::new();
     if let (Builtin::Substring, &[whole, start, length]) = (builtin, arguments) {

@@ -11,13 +11,16 @@ mod host;
 mod join;
 mod pattern;
 mod plan;
+mod results;
 mod rows;
 
-pub use builtin::constant;
 #[cfg(feature = "crepe")]
-pub use builtin::{Builtins, Range};
+pub use builtin::Builtins;
+pub use builtin::constant;
 pub use evaluation::Evaluation;
 pub use fixpoint::{Options, RuleCost};
 pub use host::Host;
 pub use pattern::Pattern;
 pub use plan::Schedule;
+#[cfg(feature = "crepe")]
+pub use results::Results;

@@ -17,7 +17,10 @@ pub struct Signed<'s, 'a> {
 /// Each mention of a variable outside aggregates, in written order.
 pub fn variables_of<'a>(premises: &[Signed<'_, 'a>]) -> Vec<Name<'a>> {
     let mut names = Vec::new();
-    premises.iter().for_each(|it| it.premise.variables(Reach::ThisScope, &mut names));
+    // `!only X` says that there is no such X, so X is its own.
+    let binding =
+        premises.iter().filter(|it| !(it.is_negated && matches!(it.premise, Premise::Only(..))));
+    binding.for_each(|it| it.premise.variables(Reach::ThisScope, &mut names));
     names
 }
 

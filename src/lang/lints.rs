@@ -28,14 +28,14 @@ pub fn check_clause(clause: &Clause, warnings: &mut Vec<Diagnostic>) {
 pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
     let mut is_used = vec![false; program.relations.len()];
     let mut is_derived = is_used.clone();
-    // A relation with one fact and no other clause is a named constant.
-    let mut is_constant = is_used.clone();
+    // A relation of a fact or two and no other clause only names constants.
+    let mut weights: Vec<usize> = program.relations.iter().map(|it| 3 * usize::from(it.is_input)).collect();
     for rule in &program.rules {
-        let head = rule.head.relation;
         let reads_rows = rule.body.iter().any(|it| matches!(it.condition, Condition::Holds(_)));
-        is_constant[head] = !(is_derived[head] || reads_rows || program.relations[head].is_input);
-        is_derived[head] = true;
+        weights[rule.head.relation] += if reads_rows { 3 } else { 1 };
+        is_derived[rule.head.relation] = true;
     }
+    let is_constant: Vec<bool> = weights.iter().map(|weight| (1..=2).contains(weight)).collect();
     for rule in &program.rules {
         for used in rule.relations_used().into_iter().filter(|&used| used != rule.head.relation) {
             is_used[used] = true;

@@ -74,7 +74,7 @@ pub struct Source {
 }
 
 /// A range of bytes in one of [`Program::sources`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub source: usize,
     pub start: usize,
@@ -243,12 +243,20 @@ pub enum Builtin {
     /// Whether the first argument is spelled as the second, in a report or in a dump.
     /// A literal that meets an entity or an expression becomes this test.
     SpelledAs,
-    /// `range(from, to)` or `range(from, to, step)`: the one functor with many results.
+    /// `range(from, to)` or `range(from, to, step)`, which has many results.
     Range,
+    /// `X in {a, b}`: each argument is a result.
+    OneOf,
     /// The record of a tag and some fields.
     Construct,
     /// A record's field, given its tag and a position. It fails for another tag.
     Field,
+}
+
+impl Builtin {
+    pub fn has_many_results(self) -> bool {
+        matches!(self, Self::Range | Self::OneOf)
+    }
 }
 
 /// `count`, `sum`, `min` or `max` over the matches of `body`, in which a wildcard

@@ -16,6 +16,8 @@ pub struct Items<'a> {
     pub relations: Vec<RelationDeclaration<'a>>,
     pub functors: Vec<FunctorDeclaration<'a>>,
     pub marks: Vec<(Mark, Name<'a>, TableFile)>,
+    /// `.words relation(column: Set)`.
+    pub closed_columns: Vec<(Name<'a>, Vec<Parameter<'a>>)>,
     pub clauses: Vec<Clause<'a>>,
     pub components: Vec<Component<'a>>,
     /// `.init name = Component`.
@@ -136,6 +138,8 @@ pub enum Premise<'a> {
     Test(Builtin, Vec<Term<'a>>),
     /// A declared functor that does not give 0.
     Call(Term<'a>),
+    /// `X in {a, b}`.
+    Member(Term<'a>, Vec<Term<'a>>),
     None(Box<Formula<'a>>),
     /// With the conclusion's place.
     ForAll(Box<Formula<'a>>, Box<Formula<'a>>, Span),
@@ -209,6 +213,9 @@ impl<'a> Premise<'a> {
             Self::Compare(left, _, right) => {
                 left.variables(reach, found);
                 right.variables(reach, found);
+            }
+            Self::Member(term, members) => {
+                [term].into_iter().chain(members).for_each(|it| it.variables(reach, found));
             }
             Self::Call(term) => term.variables(reach, found),
             Self::Only(names, _) if reach == Reach::ThisScope => found.extend(names),

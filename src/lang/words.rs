@@ -3,16 +3,23 @@
 //! A fact's column has the words of its type, if that lists them. A derived column has those that
 //! its rules can put there, so most sets need no declaring.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::slice::from_ref;
 
 use super::diagnostic::{Diagnostic, closest};
 use super::program::{
-    Column, Comparison, Condition, Functor, Kind, Literal, Program, Relation, Rule, Span, Term,
-    Variable, all_literals,
+    Builtin, Column, Comparison, Condition, Functor, Kind, Literal, Program, Relation, Rule, Span,
+    Term, Variable, all_literals,
 };
+
+const ONE_OF: Functor = Functor::Builtin(Builtin::OneOf);
 
 /// `None` is any word at all.
 type Words<'p> = Option<BTreeSet<&'p str>>;
+
+/// For each word at each place, its warning. It has none if some alternative of its clause can
+/// match it.
+type Findings = HashMap<(Span, String), Option<Diagnostic>>;
 
 struct Vocabularies<'p> {
     program: &'p Program,
@@ -22,41 +29,51 @@ struct Vocabularies<'p> {
 
 pub fn check(program: &Program, first_user: usize, warnings: &mut Vec<Diagnostic>) {
     let vocabularies = Vocabularies::infer(program);
+    let findings = &mut Findings::new();
     for rule in &program.rules {
-        vocabularies.check_body(&rule.body, &[], warnings);
+        vocabularies.check_body(&rule.body, &[], findings);
         // A program may add words to the library's sets.
         let head = &program.relations[rule.head.relation];
         if head.in_library == (rule.span.source < first_user) {
             for (term, column) in rule.head.terms.iter().zip(&head.columns) {
-                check_word(
-                    term,
-                    &declared(program, column),
-                    &column.type_name,
-                    rule.span,
-                    warnings,
-                );
+                check_declared(term, column, program, rule.span, findings);
             }
         }
     }
+    warnings.extend(findings.drain().filter_map(|(_, warning)| warning));
 }
 
 fn declared<'p>(program: &'p Program, column: &Column) -> Words<'p> {
     Some(program.types[column.vocabulary?].words.iter().map(String::as_str).collect())
 }
 
-fn check_word(term: &Term, words: &Words, owner: &str, span: Span, warnings: &mut Vec<Diagnostic>) {
-    const MOST_LISTED: usize = 12;
-    let (Term::Text(word), Some(words)) = (term, words) else { return };
-    if words.is_empty() || words.contains(word.as_str()) {
-        return;
+fn check_declared(
+    term: &Term,
+    column: &Column,
+    program: &Program,
+    span: Span,
+    findings: &mut Findings
+) {
+    if let Some(vocabulary) = column.vocabulary {
+        let owner = format!("`{}`", program.types[vocabulary].name);
+        check_word(term, &declared(program, column), &owner, span, findings);
     }
+}
+
+fn check_word(term: &Term, words: &Words, owner: &str, span: Span, findings: &mut Findings) {
+    const MOST_LISTED: usize = 12;
+    let Term::Text(word) = term else { return };
+    let place = (span, word.clone());
+    let Some(words) = words.as_ref().filter(|it| !it.is_empty() && !it.contains(word.as_str())) else {
+        return drop(findings.insert(place, None));
+    };
     let mut warning = Diagnostic::new(span, format!("{word:?} is not among the words of {owner}"));
     if words.len() <= MOST_LISTED {
         let listed: Vec<String> = words.iter().map(|word| format!("{word:?}")).collect();
         warning = warning.with_help(format!("they are {}", listed.join(", ")));
     }
     let warning = warning.suggesting(closest(word, words.iter().copied()));
-    warnings.push(Diagnostic { is_urgent: true, ..warning });
+    findings.entry(place).or_insert(Some(Diagnostic { is_urgent: true, ..warning }));
 }
 
 impl<'p> Vocabularies<'p> {
@@ -106,15 +123,25 @@ impl<'p> Vocabularies<'p> {
         };
         // One step along `=` is as far as rules go in practice.
         let equals = body.iter().filter_map(|literal| match &literal.condition {
-            Condition::Compare(left, Comparison::Equal, other) if left == term => Some(other),
-            Condition::Compare(other, Comparison::Equal, right) if right == term => Some(other),
+            Condition::Compare(left, Comparison::Equal, other) if left == term => {
+                Some(from_ref(other))
+            }
+            Condition::Compare(other, Comparison::Equal, right) if right == term => {
+                Some(from_ref(other))
+            }
+            Condition::Call { functor: ONE_OF, arguments, result } if result == term => {
+                Some(&arguments[..])
+            }
             _ => None,
         });
         let of_equal = |other: &'p Term| match other.variable() {
             Some(other) => self.of_variable(other, body),
             None => self.of_term(other, body),
         };
-        common(equals.map(of_equal).chain([self.of_variable(variable, body)]))
+        let of_any = |others: &'p [Term]| {
+            others.iter().try_fold(BTreeSet::new(), |all, other| Some(&all | &of_equal(other)?))
+        };
+        common(equals.map(of_any).chain([self.of_variable(variable, body)]))
     }
 
     /// The words that atoms and functors can give a variable.
@@ -141,7 +168,21 @@ impl<'p> Vocabularies<'p> {
         common(sets)
     }
 
-    fn check_body(&self, body: &[Literal], around: &[&[Literal]], warnings: &mut Vec<Diagnostic>) {
+    fn check_compared(
+        &self,
+        word: &Term,
+        other: &Term,
+        scopes: &[&[Literal]],
+        span: Span,
+        findings: &mut Findings
+    ) {
+        if let Some(variable) = other.variable().filter(|_| is_word(word)) {
+            let words = common(scopes.iter().map(|scope| self.of_variable(variable, scope)));
+            check_word(word, &words, "this variable", span, findings);
+        }
+    }
+
+    fn check_body(&self, body: &[Literal], around: &[&[Literal]], findings: &mut Findings) {
         let has_word = |literal: &Literal| match &literal.condition {
             Condition::Holds(atom) | Condition::Absent(atom) => atom.terms.iter().any(is_word),
             Condition::Compare(left, _, right) => is_word(left) || is_word(right),
@@ -163,35 +204,28 @@ impl<'p> Vocabularies<'p> {
                             &self.columns[atom.relation][place],
                             &owner,
                             span,
-                            warnings,
+                            findings,
                         );
                     }
                 }
                 Condition::Compare(left, Comparison::Equal | Comparison::NotEqual, right) => {
-                    for (word, other) in
-                        [(left, right), (right, left)].into_iter().filter(|it| is_word(it.0))
-                    {
-                        let Some(variable) = other.variable() else { continue };
-                        let words =
-                            common(scopes.iter().map(|scope| self.of_variable(variable, scope)));
-                        check_word(word, &words, "this variable", span, warnings);
-                    }
+                    self.check_compared(left, right, &scopes, span, findings);
+                    self.check_compared(right, left, &scopes, span, findings);
+                }
+                Condition::Call { functor: ONE_OF, arguments, result } => {
+                    arguments
+                        .iter()
+                        .for_each(|it| self.check_compared(it, result, &scopes, span, findings));
                 }
                 &Condition::Call { functor: Functor::Declared(functor), ref arguments, .. } => {
                     for (term, parameter) in
                         arguments.iter().zip(&self.program.signatures[functor].parameters)
                     {
-                        check_word(
-                            term,
-                            &declared(self.program, parameter),
-                            &parameter.type_name,
-                            span,
-                            warnings,
-                        );
+                        check_declared(term, parameter, self.program, span, findings);
                     }
                 }
                 Condition::Aggregate(aggregate) => {
-                    self.check_body(&aggregate.body, &scopes, warnings)
+                    self.check_body(&aggregate.body, &scopes, findings)
                 }
                 _ => {}
             }

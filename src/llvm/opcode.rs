@@ -73,7 +73,7 @@ impl Opcode {
         (Self::Ret as u8..=Self::CatchSwitch as u8).contains(&(self as u8))
     }
 
-    /// `float_opcode` in `rules/fold.dl` must list these too, or it plans folds that are refused.
+    /// `flushes_denormals` in `rules/fold.dl` must list these too, or it plans folds that are refused.
     pub fn may_flush_denormals(self) -> bool {
         use Opcode::*;
         matches!(self, FAdd | FSub | FMul | FDiv | FRem | FCmp | FPExt | FPTrunc)

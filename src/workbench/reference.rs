@@ -14,7 +14,7 @@ fn sections(program: &Program) -> [Section<'_>; 5] {
         let listed = program.relations.iter().filter(|relation| {
             belongs(relation) && !relation.is_private && relation.role == Role::Written
         });
-        listed.map(|relation| (declaration(program, relation), relation.doc.as_str())).collect()
+        listed.map(|relation| (relation.signature(), relation.doc.as_str())).collect()
     };
     let types = program.types.iter().filter(|it| !it.doc.is_empty());
     let types = types.map(|it| (format!("{}{}", it.name, it.definition), it.doc.as_str()));
@@ -48,15 +48,6 @@ fn sections(program: &Program) -> [Section<'_>; 5] {
             entries: functors.collect(),
         },
     ]
-}
-
-/// The signature, and what the relation is computed on demand of.
-fn declaration(program: &Program, relation: &Relation) -> String {
-    let Some(demand) = &relation.demand else { return relation.signature() };
-    let asker = &program.relations[demand.relation];
-    let asker = if asker.role == Role::Written { &asker.name } else { "demand" };
-    let key: Vec<&str> = demand.key.iter().map(|&column| &*relation.columns[column].name).collect();
-    format!("{} on {asker}({})", relation.signature(), key.join(", "))
 }
 
 pub fn text(program: &Program) -> String {

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::probe::{Candidates, HANDICAP, WIDE};
 use super::{Join, Sink};
-use crate::engine::builtin::Range;
 use crate::engine::host::{Host, Stop};
-use crate::engine::plan::{Extremum, Lookup, Op, RegisterList, Scan, Target};
+use crate::engine::plan::{Extremum, Lookup, Op, RegisterList, Scan, Slot, Target};
+use crate::engine::results::Results;
 use crate::engine::rows::{Order, Store, partition_point, split_at_cell};
 use crate::facts::{Cell, Content};
-use crate::lang::RelationId;
+use crate::lang::{Builtin, RelationId};
 
 /// A sieve pays only for more recent rows than this, and only if it is many times smaller.
 const FEWEST_TO_SIEVE: usize = 16;
@@ -63,11 +63,19 @@ impl<'a, H: Host> Join<'a, H> {
         rest: &[Op],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
-        let mut matched = false;
+        let (mut matched, mut last): (bool, &[Cell]) = (false, &[]);
         while let Some((row, later)) = cells.split_at_checked(lookup.stride()) {
             cells = later;
             self.visit(1)?;
-            if self.accept(lookup, row) && self.go_on(rest, sink)? {
+            // Rows are sorted, so most that would bind the same stand together.
+            let binds_same = |slot: &Slot| last[slot.position()] == row[slot.position()];
+            if lookup.may_repeat && !last.is_empty() && lookup.binds().iter().all(binds_same)
+                || !self.accept(lookup, row)
+            {
+                continue;
+            }
+            last = row;
+            if self.go_on(rest, sink)? {
                 matched = true;
                 if scan.settled {
                     break;
@@ -83,8 +91,8 @@ impl<'a, H: Host> Join<'a, H> {
             match op {
                 Op::Step(step) if self.step(step)? => plan = rest,
                 Op::Step(_) => break,
-                Op::Count { arguments, result } => {
-                    return self.count(arguments, *result, rest, sink);
+                Op::Each { functor, arguments, result } => {
+                    return self.each(*functor, arguments, *result, rest, sink);
                 }
                 Op::Yield(yields) => return self.emit(yields, sink).map(|()| true),
                 Op::Scan(scan) => {
@@ -105,25 +113,25 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(never)]
-    fn count(
+    fn each(
         &mut self,
+        functor: Builtin,
         arguments: &RegisterList,
         result: Target,
         rest: &[Op],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
-        let Some(range) = Range::new(&self.values(arguments), self.host.symbols()) else {
-            return Ok(false);
-        };
+        let arguments = self.values(arguments);
+        let results = Results::of(functor, &arguments, self.host.symbols());
         if let Target::Check(register) = result {
-            let number = self.host.symbols().as_number(self.registers[register as usize]);
-            return Ok(number.is_some_and(|it| range.contains(it)) && self.run(rest, sink)?);
+            let is_one = results.contain(self.registers[register as usize], self.host.symbols());
+            return Ok(is_one && self.run(rest, sink)?);
         }
-        let mut matched = false;
-        for number in range.numbers() {
+        let (mut matched, mut results) = (false, results);
+        while let Some(value) = results.next(self.host.symbols_mut()) {
             self.visit(1)?;
             if let Target::Bind(register) = result {
-                self.registers[register as usize] = self.host.symbols_mut().number(number);
+                self.registers[register as usize] = value;
             }
             matched |= self.run(rest, sink)?;
         }

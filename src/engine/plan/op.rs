@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::query::{Progress, Register};
 use crate::engine::rows::Order;
-use crate::lang::{Comparison, Fold, Functor, RelationId};
+use crate::lang::{Builtin, Comparison, Fold, Functor, RelationId};
 
 /// Ends in [`Op::Yield`].
 pub type Plan = Box<[Op]>;
@@ -17,8 +17,9 @@ pub type Plan = Box<[Op]>;
 pub enum Op {
     Step(Step),
     Scan(Scan),
-    /// Runs the rest of the plan for each number of a `range`.
-    Count {
+    /// Runs the rest of the plan for each result of `range` or `in`.
+    Each {
+        functor: Builtin,
         arguments: RegisterList,
         result: Target,
     },
@@ -92,6 +93,8 @@ pub struct Lookup {
     pub ends: Ends,
     /// Whether no other way is worth a look, however many rows this one finds.
     pub is_sole: bool,
+    /// Whether rows may differ only under a `_`, and so give the same match again.
+    pub may_repeat: bool,
 }
 
 /// Where each part of a lookup's slots ends.

@@ -15,6 +15,8 @@ use super::query::{Goal, Pattern, Progress, Query, Register};
 use crate::engine::rows::{Order, stride};
 use crate::lang::{Builtin, Comparison, Fold, Functor};
 
+const ONE_OF: Functor = Functor::Builtin(Builtin::OneOf);
+
 /// How promising an atom's lookup is before any row has been seen, the best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Promise {
@@ -86,8 +88,10 @@ impl Progress {
                 self.done[goal] = true;
                 step.output().into_iter().for_each(|register| self.bound[register] = true);
                 ops.push(match step {
-                    Step::Call { functor: Functor::Builtin(Builtin::Range), arguments, result } => {
-                        Op::Count { arguments, result }
+                    Step::Call { functor: Functor::Builtin(functor), arguments, result }
+                        if functor.has_many_results() =>
+                    {
+                        Op::Each { functor, arguments, result }
                     }
                     step => Op::Step(step),
                 });
@@ -186,6 +190,16 @@ impl Progress {
                     || Step::Test { access: self.access(self.ways(index, pattern)), expected };
                 pattern.columns.iter().all(decided).then(test)
             }
+            Goal::Call { functor: ONE_OF, ref arguments, result: Some(result) } => {
+                let (functor, result) =
+                    (ONE_OF, self.knows(result).then_some(Target::Check(result as u32))?);
+                let is_ready = arguments.iter().all(|&argument| self.knows(argument));
+                is_ready.then(|| Step::Call {
+                    functor,
+                    arguments: RegisterList::new(arguments),
+                    result,
+                })
+            }
             Goal::Call { .. } | Goal::Aggregate { .. } => None,
         }
     }
@@ -202,6 +216,13 @@ impl Progress {
             Some(register) if self.knows(register) => Target::Check(register as u32),
             Some(register) => Target::Bind(register as u32),
         };
+        // Words are cheaper to test an atom's rows for, than to look those up by.
+        if let (Goal::Call { functor: ONE_OF, .. }, Target::Bind(register)) = (goal, result)
+            && inputs.iter().all(|&input| input >= self.query.variables)
+            && self.open_atoms().any(|(_, atom)| atom.columns.contains(&Some(register as Register)))
+        {
+            return None;
+        }
         let waits_for = |(atom, pattern): (usize, &Pattern)| {
             atom < index && self.promise(pattern) < Promise::Unconnected
         };
@@ -310,6 +331,7 @@ impl Progress {
             stride: stride(arity) as u8,
             ends: Ends { key, checks: checks_end, binds: binds_end },
             is_sole: false,
+            may_repeat: pattern.columns.contains(&None) && !self.query.counts_matches,
         };
         Way { goal, lookup, extremum: None, rest: OnceCell::new() }
     }

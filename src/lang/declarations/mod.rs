@@ -90,6 +90,11 @@ impl<'a> Declarations<'a> {
                     errors.extend(fault.map(|fault| Diagnostic::new(name.span, fault)));
                 }
             }
+            for (name, columns) in &items.closed_columns {
+                columns
+                    .iter()
+                    .for_each(|it| _ = self.close_column(*name, it, scope, program, errors));
+            }
             items.relations.iter().for_each(|it| _ = self.add_demand(it, scope, program, errors));
         }
     }
@@ -167,6 +172,25 @@ impl<'a> Declarations<'a> {
         self.column_types.push(types);
         program.relations.push(relation);
         program.relations.len() - 1
+    }
+
+    fn close_column(
+        &self,
+        relation: Name,
+        column: &Parameter<'a>,
+        scope: ScopeId,
+        program: &mut Program,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Option<()> {
+        let relation = &mut program.relations[self.find_relation(relation, scope, errors)?];
+        let place = column_named(relation, column.name?, errors)?;
+        let (set, vocabulary) = self.find_type(column.type_name, scope, errors);
+        if vocabulary.is_none() && !set.is_unknown() {
+            let Name { text, span } = column.type_name;
+            errors.push(Diagnostic::new(span, format!("`{text}` is not a set of words")));
+        }
+        relation.columns[place].vocabulary = vocabulary;
+        Some(())
     }
 
     fn add_demand(
@@ -253,8 +277,12 @@ impl<'a> Declarations<'a> {
         errors: &mut Vec<Diagnostic>,
     ) -> (Column, Type) {
         let (found, vocabulary) = self.find_type(type_name, scope, errors);
-        let type_name = self.scopes.substituted(type_name, scope).0.text.into();
-        (Column { type_name, vocabulary, ..self.column(name, &found) }, found)
+        let mut column = Column { vocabulary, ..self.column(name, &found) };
+        // A set of words is a check, and to a reader the column is a `Word` like any other.
+        if vocabulary.is_none() {
+            column.type_name = self.scopes.substituted(type_name, scope).0.text.into();
+        }
+        (column, found)
     }
 
     fn columns(

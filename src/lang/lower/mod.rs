@@ -122,7 +122,7 @@ impl<'a> Lowering<'_, 'a> {
             return None;
         }
         let mut types = self.infer_types();
-        let mut head = head.flatten()?;
+        let head = head.flatten()?;
         let mut body = std::mem::take(&mut self.body);
         self.call_algebra(&mut body, &types);
         self.compare_spellings(&mut body, &[], &types);
@@ -134,7 +134,6 @@ impl<'a> Lowering<'_, 'a> {
             self.check_grounding(&head, &body);
         }
         let types = head.terms.iter().map(|term| typing::type_in(&types, term)).collect();
-        make_fact(&mut head, &mut body);
         let variables = self.variables.iter().map(|name| name.text.into()).collect();
         Some(Lowered { rule: Rule { head, body, variables, span }, types })
     }
@@ -207,7 +206,9 @@ impl<'a> Lowering<'_, 'a> {
         let Signed { premise, is_negated, span } = signed;
         match premise {
             _ if is_negated && self.is_negated_whole(premise) => {
-                self.refute(span, |inside| inside.premise(Signed { is_negated: false, ..signed }));
+                self.refute(span, |inside| {
+                    inside.conjunction(Vec::new(), &[Signed { is_negated: false, ..signed }])
+                });
             }
             Premise::Atom(atom) => self.body_atom(atom, is_negated, span),
             Premise::Test(test, arguments) => {
@@ -226,6 +227,7 @@ impl<'a> Lowering<'_, 'a> {
                 let comparison = if is_negated { comparison.negated() } else { *comparison };
                 self.comparison(left, comparison, right, span);
             }
+            Premise::Member(term, members) => self.member(term, members, is_negated, span),
             Premise::None(formula) => self.for_all(formula, None, span),
             Premise::ForAll(premise, conclusion, place) => {
                 self.for_all(premise, Some((conclusion, *place)), span)
@@ -242,7 +244,7 @@ impl<'a> Lowering<'_, 'a> {
             Premise::Compare(left, comparison, right) => {
                 *comparison == Comparison::Equal && (left.has_hole() || right.has_hole())
             }
-            Premise::Test(..) | Premise::Call(_) => false,
+            Premise::Test(..) | Premise::Call(_) | Premise::Member(..) => false,
             Premise::None(_) | Premise::ForAll(..) | Premise::Only(..) | Premise::Otherwise(..) => {
                 true
             }
@@ -281,21 +283,5 @@ impl<'a> Lowering<'_, 'a> {
         self.constraints
             .push((Constraint::Compared(left.clone(), comparison, right.clone()), span));
         self.emit(Condition::Compare(left, comparison, right), span);
-    }
-}
-
-/// Makes `word(X) :- X = "a"` the fact that it is, so that a table written with `in` is as cheap
-/// as one of facts.
-fn make_fact(head: &mut Atom, body: &mut Vec<Literal>) {
-    if let [Literal { condition: Condition::Compare(variable, Comparison::Equal, constant), .. }] =
-        &body[..]
-        && variable.variable().is_some()
-        && constant.variable().is_none()
-    {
-        head.terms
-            .iter_mut()
-            .filter(|term| *term == variable)
-            .for_each(|term| *term = constant.clone());
-        body.clear();
     }
 }

@@ -111,17 +111,18 @@ impl<'a> Lowering<'_, 'a> {
         }
         let body = self.body.split_off(start);
         let condition = opposite(&body, outer_count).inspect(|_| self.literal_count -= 1);
-        let condition = condition.unwrap_or_else(|| {
-            let (value, result) = (Term::Number(1), Term::Number(0));
-            let group = shared_variables(&body, &value, outer_count);
-            Condition::Aggregate(Aggregate { fold: Fold::Count, value, body, group, result })
-        });
-        self.emit(condition, span);
+        self.emit(condition.unwrap_or_else(|| no_match(body, outer_count)), span);
     }
 }
 
-/// The one literal that says a body has no match, if there is one. Its own variables are those
-/// from `outer_count` on.
+/// That a body has no match. Its own variables are those from `outer_count` on.
+pub fn no_match(body: Vec<Literal>, outer_count: usize) -> Condition {
+    let (value, result) = (Term::Number(1), Term::Number(0));
+    let group = shared_variables(&body, &value, outer_count);
+    Condition::Aggregate(Aggregate { fold: Fold::Count, value, body, group, result })
+}
+
+/// The same as one plain literal, where there is one.
 fn opposite(body: &[Literal], outer_count: usize) -> Option<Condition> {
     let [Literal { condition, .. }] = body else { return None };
     let mut own = condition.variables();

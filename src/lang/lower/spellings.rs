@@ -5,6 +5,7 @@ use super::super::program::{
 };
 use super::super::types::Type;
 use super::Lowering;
+use super::quantifiers::no_match;
 
 /// The test that a cell has a literal's spelling, or lacks it.
 pub fn spelled_as(subject: Term, literal: &Term, holds: bool) -> Condition {
@@ -37,31 +38,58 @@ impl Lowering<'_, '_> {
         types: &[Type],
     ) {
         for place in 0..body.len() {
-            let (variable, literal, holds) = match &mut body[place].condition {
-                Condition::Aggregate(Aggregate { body, group, .. }) => {
-                    self.compare_spellings(body, group, types);
-                    continue;
-                }
-                Condition::Compare(
-                    left,
-                    how @ (Comparison::Equal | Comparison::NotEqual),
-                    right,
-                ) => match (&*left, &*right) {
-                    (&Term::Variable(variable), literal) | (literal, &Term::Variable(variable))
-                        if self.is_spelling(literal, &types[variable]) =>
-                    {
-                        (variable, literal.clone(), *how == Comparison::Equal)
-                    }
-                    _ => continue,
-                },
-                _ => continue,
+            if let Condition::Aggregate(Aggregate { body, group, .. }) = &mut body[place].condition
+            {
+                self.compare_spellings(body, group, types);
+            }
+            let Some((variable, test, can_bind)) = self.spelling_test(&body[place], types) else {
+                continue;
             };
-            let test = spelled_as(Term::Variable(variable), &literal, holds);
             let written = std::mem::replace(&mut body[place].condition, test);
-            let is_bound = bound_by(body, given, self.variables.len())[variable];
-            if !is_bound && matches!(literal, Term::Text(_)) {
+            if can_bind && !bound_by(body, given, self.variables.len())[variable] {
                 body[place].condition = written;
             }
+        }
+    }
+
+    /// The variable that a literal compares with spellings, the test to make instead, and whether
+    /// the spellings are texts, which can name a value.
+    fn spelling_test(
+        &self,
+        &Literal { ref condition, span }: &Literal,
+        types: &[Type],
+    ) -> Option<(Variable, Condition, bool)> {
+        let is_text = |term: &Term| matches!(term, Term::Text(_));
+        match condition {
+            Condition::Compare(left, how @ (Comparison::Equal | Comparison::NotEqual), right) => {
+                let (subject, literal) =
+                    if left.variable().is_some() { (left, right) } else { (right, left) };
+                let variable =
+                    subject.variable().filter(|&it| self.is_spelling(literal, &types[it]))?;
+                Some((
+                    variable,
+                    spelled_as(subject.clone(), literal, *how == Comparison::Equal),
+                    is_text(literal),
+                ))
+            }
+            Condition::Call { functor: Functor::Builtin(Builtin::OneOf), arguments, result } => {
+                let variable = result.variable()?;
+                let is_spelling = |member| self.is_spelling(member, &types[variable]);
+                let differs = |member| match is_spelling(member) {
+                    true => spelled_as(result.clone(), member, false),
+                    false => {
+                        Condition::Compare(result.clone(), Comparison::NotEqual, member.clone())
+                    }
+                };
+                let body =
+                    arguments.iter().map(|it| Literal { condition: differs(it), span }).collect();
+                let test = no_match(body, self.variables.len());
+                arguments
+                    .iter()
+                    .any(is_spelling)
+                    .then(|| (variable, test, arguments.iter().all(is_text)))
+            }
+            _ => None,
         }
     }
 }

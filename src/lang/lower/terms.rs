@@ -106,6 +106,31 @@ impl<'a> Lowering<'_, 'a> {
         self.call(Functor::Builtin(builtin), &signature, written, result, span);
     }
 
+    pub(super) fn member(
+        &mut self,
+        term: &syntax::Term<'a>,
+        members: &[syntax::Term<'a>],
+        is_negated: bool,
+        span: Span,
+    ) {
+        let (result, mut arguments) = (self.value(term), Vec::new());
+        let comparison = if is_negated { Comparison::NotEqual } else { Comparison::Equal };
+        for written in members {
+            let member = self.value(written);
+            self.constraints.push((
+                Constraint::Compared(result.clone(), comparison, member.clone()),
+                written.span,
+            ));
+            arguments.push(member);
+        }
+        let call = Condition::Call { functor: Functor::Builtin(Builtin::OneOf), arguments, result };
+        if is_negated {
+            self.refute(span, |inside| inside.emit(call, span))
+        } else {
+            self.emit(call, span)
+        }
+    }
+
     fn declared(&mut self, name: Name, written: &[syntax::Term<'a>], result: Term, span: Span) {
         let declarations = self.declarations;
         let Some(index) =

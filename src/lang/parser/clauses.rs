@@ -120,6 +120,8 @@ impl<'a> Parser<'a> {
         let left = self.term()?;
         if PREDICATES.contains(&self.peek().text) {
             return self.proof(left);
+        } else if self.eat("in") {
+            return Ok(Premise::Member(left, self.listed(["{", "}"], Self::term)?));
         }
         let Some(comparison) = comparison(self.peek().text) else {
             if matches!(left.form, Form::Declared(..)) {
@@ -153,7 +155,7 @@ impl<'a> Parser<'a> {
     /// Tells `(X + 1) < Y` from a group of premises, and `strlen(X) < Y` from an atom.
     fn parentheses_are_operand(&self, distance: usize) -> bool {
         let after = self.beyond_parentheses(distance).0.text;
-        after == ":"
+        matches!(after, ":" | "in")
             || comparison(after).is_some()
             || binary_operator(after).is_some()
             || PREDICATES.contains(&after)

@@ -1,4 +1,4 @@
-//! `.decl`, `.type` and `.functor`.
+//! `.decl`, `.type`, `.words` and `.functor`.
 
 use super::super::diagnostic::Diagnostic;
 use super::super::lexer::{Token, TokenKind};
@@ -101,6 +101,13 @@ impl<'a> Parser<'a> {
         let written = self.tokens[start..self.next].iter().flat_map(spaced).collect();
         items.types.push(TypeDeclaration { name, doc, definition, written });
         Ok(())
+    }
+
+    pub(super) fn closed_columns(&mut self, items: &mut Items<'a>) -> Parsed<()> {
+        let relation = |parser: &mut Self| {
+            Ok((parser.name("a relation's name")?, parser.parenthesized(Self::column)?))
+        };
+        self.separated(",", relation).map(|relations| items.closed_columns.extend(relations))
     }
 
     fn word_of_set(&mut self) -> Parsed<String> {

@@ -7,8 +7,7 @@ use super::super::table_file::TableFile;
 use super::terms::unescape;
 use super::{Parsed, Parser, fail, refuse};
 
-const DIRECTIVES: &str =
-    ".decl .type .functor .input .output .printsize .include .once .comp .init .override .pragma";
+const DIRECTIVES: &str = ".decl .type .functor .input .output .printsize .include .once .comp .init .override .pragma .words";
 
 /// The options of Soufflé's that choose how it works, and change no row.
 const IGNORED_PRAGMAS: &str = "magic-transform magic-transform-exclude inline-exclude \
@@ -47,6 +46,7 @@ impl<'a> Parser<'a> {
             },
             ".once" => Ok(()),
             "#pragma" if self.eat("once") => Ok(()),
+            ".words" => self.closed_columns(items),
             ".init" => self.instance(items),
             ".override" if self.nesting == 0 => fail(span, "only a component can override"),
             ".override" => self.name("a relation's name").map(|name| items.overrides.push(name)),

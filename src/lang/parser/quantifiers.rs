@@ -1,9 +1,8 @@
-//! `none`, `forall`, `only`, `if` and `in`. Each word is a keyword only where a relation or a
+//! `none`, `forall`, `only` and `if`. Each word is a keyword only where a relation or a
 //! variable of its name could not stand.
 
 use super::super::lexer::TokenKind;
-use super::super::program::Comparison;
-use super::super::syntax::{Form, Formula, Premise, Term};
+use super::super::syntax::{Formula, Premise};
 use super::{Parsed, Parser, fail};
 
 impl<'a> Parser<'a> {
@@ -35,9 +34,6 @@ impl<'a> Parser<'a> {
             }
             ("if", _) if self.block_follows(false) => {
                 return self.nested(Self::conditional).map(Some);
-            }
-            (_, "in") if first.kind == TokenKind::Word && self.ahead(2).text == "{" => {
-                return self.membership().map(Some);
             }
             _ => return Ok(None),
         };
@@ -85,18 +81,5 @@ impl<'a> Parser<'a> {
             Formula::All(vec![condition, then]),
             Formula::All(vec![Formula::Premise(unmet, test), otherwise]),
         ]))
-    }
-
-    /// `X in {a, b}` is `(X = a ; X = b)`.
-    fn membership(&mut self) -> Parsed<Formula<'a>> {
-        let name = self.name("a variable")?;
-        self.advance();
-        let members = self.listed(["{", "}"], Self::term)?;
-        let equal = |member| {
-            let variable = Term { form: Form::Variable(name.text), span: name.span };
-            let premise = Premise::Compare(variable, Comparison::Equal, member);
-            Formula::Premise(premise, self.since(name.span))
-        };
-        Ok(Formula::Any(members.into_iter().map(equal).collect()))
     }
 }

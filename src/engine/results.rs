@@ -1,0 +1,57 @@
+//! The functors that have many results: `range` and `in`.
+
+use crate::facts::{Cell, Symbols};
+use crate::lang::Builtin;
+
+/// Those of one call that are still to come.
+pub enum Results<'a> {
+    Range { from: i128, step: i128, length: i128 },
+    Members(&'a [Cell]),
+}
+
+impl<'a> Results<'a> {
+    pub fn of(functor: Builtin, arguments: &'a [Cell], symbols: &Symbols) -> Self {
+        match functor {
+            Builtin::Range => Self::range(arguments, symbols).unwrap_or(Self::Members(&[])),
+            _ => Self::Members(arguments),
+        }
+    }
+
+    /// As in Soufflé, it counts down if it must and has no step, and a step of 0 gives one number.
+    fn range(arguments: &[Cell], symbols: &Symbols) -> Option<Self> {
+        let number = |place: usize| symbols.as_number(*arguments.get(place)?).map(i128::from);
+        let (from, to) = (number(0)?, number(1)?);
+        Some(match number(2).unwrap_or((to - from).signum()) {
+            0 => Self::Range { from, step: 1, length: (from != to).into() },
+            step => Self::Range { from, step, length: (to - from + step - step.signum()) / step },
+        })
+    }
+
+    pub fn contain(&self, cell: Cell, symbols: &Symbols) -> bool {
+        match *self {
+            Self::Members(members) => members.contains(&cell),
+            Self::Range { from, step, length } => symbols.as_number(cell).is_some_and(|number| {
+                let distance = i128::from(number) - from;
+                distance % step == 0 && (0..length).contains(&(distance / step))
+            }),
+        }
+    }
+
+    /// Each comes once, so that a `count` sees the same whether it lists them or tests for them.
+    pub fn next(&mut self, symbols: &mut Symbols) -> Option<Cell> {
+        match self {
+            Self::Members(members) => loop {
+                let member = members.split_off_first()?;
+                if !members.contains(member) {
+                    return Some(*member);
+                }
+            },
+            Self::Range { length: ..=0, .. } => None,
+            Self::Range { from, step, length } => {
+                let number = symbols.number(*from as i64);
+                (*from, *length) = (*from + *step, *length - 1);
+                Some(number)
+            }
+        }
+    }
+}
