@@ -17,7 +17,7 @@ pub use crate::engine::RuleCost;
 use crate::engine::{self, Evaluation, Host, Schedule};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Facts, Symbols, Table};
-use crate::lang::{Literal, Program, RelationId, Term};
+use crate::lang::{Literal, Program, RelationId, Term, inlined_rules};
 use crate::library::BUILT_IN;
 
 /// Which evaluator runs the rules.
@@ -72,7 +72,11 @@ impl Analyzer {
         };
         let paths: Vec<RelationId> = bindings.paths.iter().map(|&(id, _)| id).collect();
         let (stored_paths, computed) = paths.iter().copied().partition(needs_table);
-        let schedule = Schedule::new(program.clone(), wanted, computed);
+        // A proof shows the rules as they are written, and crepe is compiled from those.
+        let inlined =
+            (!settings.trace && settings.engine != Engine::Crepe).then(|| inlined_rules(&program));
+        let rules = inlined.as_ref().unwrap_or(&program.rules);
+        let schedule = Schedule::new(program.clone(), rules, wanted, computed);
         let inputs: Vec<RelationId> =
             schedule.relations().filter(|&id| program.relations[id].is_input).collect();
         let mut needed_facts = Vec::new();

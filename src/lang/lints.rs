@@ -29,7 +29,8 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
     let mut is_used = vec![false; program.relations.len()];
     let mut is_derived = is_used.clone();
     // A relation of a fact or two and no other clause only names constants.
-    let mut weights: Vec<usize> = program.relations.iter().map(|it| 3 * usize::from(it.is_input)).collect();
+    let mut weights: Vec<usize> =
+        program.relations.iter().map(|it| 3 * usize::from(it.is_input)).collect();
     for rule in &program.rules {
         let reads_rows = rule.body.iter().any(|it| matches!(it.condition, Condition::Holds(_)));
         weights[rule.head.relation] += if reads_rows { 3 } else { 1 };

@@ -8,6 +8,7 @@ mod declarations;
 mod demand;
 mod diagnostic;
 mod equivalence;
+mod inline;
 mod lexer;
 mod lints;
 mod lower;
@@ -26,6 +27,7 @@ mod words;
 
 pub use compile::{Compiled, compile};
 pub use diagnostic::{Diagnostic, closest, counted, tidy};
+pub use inline::inlined_rules;
 pub use parser::includes;
 pub use program::*;
 pub use spelling::name_length;

@@ -54,6 +54,7 @@ pub struct RelationDeclaration<'a> {
 #[derive(Clone, Default)]
 pub struct Qualifiers<'a> {
     pub is_private: bool,
+    pub is_inline: bool,
     pub is_overridable: bool,
     pub is_equivalence: bool,
     /// `on relation(columns)`.

@@ -52,7 +52,7 @@ fn check_declared(
     column: &Column,
     program: &Program,
     span: Span,
-    findings: &mut Findings
+    findings: &mut Findings,
 ) {
     if let Some(vocabulary) = column.vocabulary {
         let owner = format!("`{}`", program.types[vocabulary].name);
@@ -64,7 +64,8 @@ fn check_word(term: &Term, words: &Words, owner: &str, span: Span, findings: &mu
     const MOST_LISTED: usize = 12;
     let Term::Text(word) = term else { return };
     let place = (span, word.clone());
-    let Some(words) = words.as_ref().filter(|it| !it.is_empty() && !it.contains(word.as_str())) else {
+    let Some(words) = words.as_ref().filter(|it| !it.is_empty() && !it.contains(word.as_str()))
+    else {
         return drop(findings.insert(place, None));
     };
     let mut warning = Diagnostic::new(span, format!("{word:?} is not among the words of {owner}"));
@@ -174,7 +175,7 @@ impl<'p> Vocabularies<'p> {
         other: &Term,
         scopes: &[&[Literal]],
         span: Span,
-        findings: &mut Findings
+        findings: &mut Findings,
     ) {
         if let Some(variable) = other.variable().filter(|_| is_word(word)) {
             let words = common(scopes.iter().map(|scope| self.of_variable(variable, scope)));

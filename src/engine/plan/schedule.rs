@@ -96,12 +96,18 @@ impl Task {
 
 impl Schedule {
     /// The host answers the `computed` relations, unless the facts hold a table for one.
-    pub fn new(program: Arc<Program>, wanted: &[RelationId], computed: Vec<RelationId>) -> Self {
+    /// `rules` stand for the program's, one for one.
+    pub fn new(
+        program: Arc<Program>,
+        rules: &[Rule],
+        wanted: &[RelationId],
+        computed: Vec<RelationId>,
+    ) -> Self {
         let mut rules_of = vec![Vec::new(); program.relations.len()];
-        for (index, rule) in program.rules.iter().enumerate() {
+        for (index, rule) in rules.iter().enumerate() {
             rules_of[rule.head.relation].push(index);
         }
-        let variables = program.rules.iter().map(|rule| rule.variables.len()).max().unwrap_or(0);
+        let variables = rules.iter().map(|rule| rule.variables.len()).max().unwrap_or(0);
         let mut lowering = Lowering::new(variables, &computed);
 
         // Walking backwards meets each relation first where it is last read.
@@ -111,7 +117,7 @@ impl Schedule {
             if relations.iter().any(|relation| read_later[*relation] || wanted.contains(relation)) {
                 let mut touched = relations.clone();
                 for &rule in relations.iter().flat_map(|&relation| &rules_of[relation]) {
-                    touched.extend(program.rules[rule].relations_used());
+                    touched.extend(rules[rule].relations_used());
                 }
                 touched.retain(|&relation| !std::mem::replace(&mut read_later[relation], true));
                 needed.push((relations, touched));
@@ -132,16 +138,16 @@ impl Schedule {
         for (relations, last_reads) in needed.into_iter().rev() {
             let mut tasks = Tasks::new(relations);
             for (head, &relation) in relations.iter().enumerate() {
-                let (facts, rules): (Vec<usize>, Vec<usize>) =
-                    rules_of[relation].iter().partition(|&&rule| is_fact(&program.rules[rule]));
+                let (facts, others): (Vec<usize>, Vec<usize>) =
+                    rules_of[relation].iter().partition(|&&rule| is_fact(&rules[rule]));
                 // All of a relation's facts make one task, which yields row after row.
                 if let Some(&first) = facts.first() {
-                    let terms = facts.iter().flat_map(|&fact| &program.rules[fact].head.terms);
+                    let terms = facts.iter().flat_map(|&fact| &rules[fact].head.terms);
                     let query = lowering.query(&[], &terms.cloned().collect::<Vec<_>>());
                     tasks.add(first, head, &query.into());
                 }
-                for index in rules {
-                    let rule = &program.rules[index];
+                for index in others {
+                    let rule = &rules[index];
                     tasks.add(index, head, &lowering.query(&rule.body, &rule.head.terms).into());
                 }
             }

@@ -117,7 +117,12 @@ impl<'a> Declarations<'a> {
     ) {
         let (columns, types) = self.columns(columns, scope, errors);
         let relation = Relation::new(&self.scopes.qualified(name.text, scope), columns, name.span);
-        let relation = Relation { doc: doc.clone(), is_private: qualifiers.is_private, ..relation };
+        let relation = Relation {
+            doc: doc.clone(),
+            is_private: qualifiers.is_private,
+            is_inline: qualifiers.is_inline,
+            ..relation
+        };
         self.add_relation(relation, types, program, errors);
     }
 

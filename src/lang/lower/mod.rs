@@ -20,6 +20,7 @@ use super::program::{
 };
 use super::syntax::{self, Form, Name, Premise, Reach};
 use super::types::Type;
+pub use quantifiers::no_match;
 use typing::Constraint;
 
 /// What a rule derives.

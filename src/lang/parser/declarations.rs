@@ -9,12 +9,12 @@ use super::super::syntax::{
 use super::terms::unescape;
 use super::{Parsed, Parser, fail, refuse};
 
-const QUALIFIERS: [&str; 7] =
-    ["private", "on", "overridable", "eqrel", "input", "output", "printsize"];
+const QUALIFIERS: [&str; 8] =
+    ["private", "on", "inline", "overridable", "eqrel", "input", "output", "printsize"];
 
 /// Qualifiers that only choose how Soufflé stores or evaluates a relation.
-const IGNORED_QUALIFIERS: [&str; 7] =
-    ["btree", "btree_delete", "brie", "inline", "no_inline", "magic", "no_magic"];
+const IGNORED_QUALIFIERS: [&str; 6] =
+    ["btree", "btree_delete", "brie", "no_inline", "magic", "no_magic"];
 
 impl<'a> Parser<'a> {
     pub(super) fn relation_declaration(
@@ -55,6 +55,7 @@ impl<'a> Parser<'a> {
             self.advance();
             match text {
                 "private" => qualifiers.is_private = true,
+                "inline" => qualifiers.is_inline = true,
                 "overridable" => qualifiers.is_overridable = true,
                 "eqrel" => qualifiers.is_equivalence = true,
                 "on" => {

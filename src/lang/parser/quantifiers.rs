@@ -1,4 +1,4 @@
-//! `none`, `forall`, `only` and `if`. Each word is a keyword only where a relation or a
+//! `none`, `some`, `forall`, `only` and `if`. Each word is a keyword only where a relation or a
 //! variable of its name could not stand.
 
 use super::super::lexer::TokenKind;
@@ -13,6 +13,12 @@ impl<'a> Parser<'a> {
             ("none", "{") => {
                 self.advance();
                 Premise::None(self.braced()?.into())
+            }
+            ("some", "{") => {
+                self.advance();
+                let none = Premise::None(self.braced()?.into());
+                let span = self.since(first.span);
+                return Ok(Some(Formula::Not(Formula::Premise(none, span).into(), span)));
             }
             ("forall", "{") => {
                 self.advance();
@@ -56,7 +62,8 @@ impl<'a> Parser<'a> {
             return end.is_some_and(|pair| (pair[0].text, pair[1].text) == (":", "{"));
         }
         rest.any(|pair| {
-            pair[1].text == "{" && !matches!(pair[0].text, ":" | "in" | "none" | "forall" | "=>")
+            pair[1].text == "{"
+                && !matches!(pair[0].text, ":" | "in" | "none" | "some" | "forall" | "=>")
         })
     }
 
