@@ -27,16 +27,6 @@ impl<'a> Results<'a> {
         })
     }
 
-    pub fn contain(&self, cell: Cell, symbols: &Symbols) -> bool {
-        match *self {
-            Self::Members(members) => members.contains(&cell),
-            Self::Range { from, step, length } => symbols.as_number(cell).is_some_and(|number| {
-                let distance = i128::from(number) - from;
-                distance % step == 0 && (0..length).contains(&(distance / step))
-            }),
-        }
-    }
-
     /// Each comes once, so that a `count` sees the same whether it lists them or tests for them.
     pub fn next(&mut self, symbols: &mut Symbols) -> Option<Cell> {
         match self {
@@ -54,4 +44,15 @@ impl<'a> Results<'a> {
             }
         }
     }
+}
+
+/// Whether a cell is among the results of a call of `range`, without listing them.
+pub fn is_in_range(cell: Cell, arguments: &[Cell], symbols: &Symbols) -> bool {
+    let (Some(Results::Range { from, step, length }), Some(number)) =
+        (Results::range(arguments, symbols), symbols.as_number(cell))
+    else {
+        return false;
+    };
+    let distance = i128::from(number) - from;
+    distance % step == 0 && (0..length).contains(&(distance / step))
 }

@@ -69,7 +69,7 @@ impl<'a> Probe<'a, '_> {
         best
     }
 
-    /// The atom to start from: the smallest, counting an index that its next lookup lacks.
+    /// The atom to start from: the smallest, counting what its next lookups find or have to sort.
     pub fn cheapest_start<'p>(self, choice: &'p Choice, rest: &[Op]) -> (&'p Way, Candidates<'a>) {
         let mut best = (&choice.ways[0], Candidates::Computed);
         let mut lowest = usize::MAX;
@@ -91,7 +91,10 @@ impl<'a> Probe<'a, '_> {
             }
             let mut cost = visits(way, &candidates).saturating_mul(handicap);
             if cost < lowest {
-                cost += self.rows_to_sort(choice.after(way, rest)) / SORTED_PER_VISIT;
+                let next = choice.after(way, rest);
+                cost = cost
+                    .saturating_mul(self.fan_out(next))
+                    .saturating_add(self.rows_to_sort(next) / SORTED_PER_VISIT);
             }
             if cost < lowest {
                 (lowest, best) = (cost, (way, candidates));
@@ -118,11 +121,21 @@ impl<'a> Probe<'a, '_> {
 
     /// How many rows must be sorted for the first scan of a plan.
     pub fn rows_to_sort(self, plan: &[Op]) -> usize {
-        let lookup = plan.iter().find_map(|op| match op {
-            Op::Scan(scan) => Some(&scan.access.lookup),
-            _ => None,
-        });
-        lookup.map_or(0, |lookup| self.stores[lookup.relation()].rows_to_sort(lookup.order))
+        lookups(plan).next().map_or(0, |it| self.stores[it.relation()].rows_to_sort(it.order))
+    }
+
+    /// How many matches the first two scans of a plan are likely to make of each, as far as
+    /// their indexes are at hand to tell.
+    fn fan_out(self, plan: &[Op]) -> usize {
+        let of_lookup = |lookup: &Lookup| {
+            let store = &self.stores[lookup.relation()];
+            let can_tell = lookup.key().len() == 1 && store.rows_to_sort(lookup.order) == 0;
+            match can_tell.then(|| store.ordered(lookup.order)) {
+                Some(Rows::Complete(sorted)) => sorted.fan_out().max(1),
+                _ => 1,
+            }
+        };
+        lookups(plan).take(2).map(of_lookup).fold(1, usize::saturating_mul)
     }
 
     #[inline(always)]
@@ -144,6 +157,11 @@ impl<'a> Probe<'a, '_> {
             Rows::Computed => Candidates::Computed,
         }
     }
+}
+
+fn lookups(plan: &[Op]) -> impl Iterator<Item = &Lookup> {
+    plan.iter()
+        .filter_map(|op| if let Op::Scan(scan) = op { Some(&scan.access.lookup) } else { None })
 }
 
 impl Candidates<'_> {

@@ -63,26 +63,24 @@ impl<'a, H: Host> Join<'a, H> {
         rest: &[Op],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
-        let (mut matched, mut last): (bool, &[Cell]) = (false, &[]);
+        let (checks, binds, repeats) = (lookup.checks(), lookup.binds(), lookup.repeats());
+        let (mut matched, mut last, mut visited): (bool, &[Cell], _) = (false, &[], 0);
         while let Some((row, later)) = cells.split_at_checked(lookup.stride()) {
-            cells = later;
-            self.visit(1)?;
+            (cells, visited) = (later, visited + 1);
             // Rows are sorted, so most that would bind the same stand together.
             let binds_same = |slot: &Slot| last[slot.position()] == row[slot.position()];
-            if lookup.may_repeat && !last.is_empty() && lookup.binds().iter().all(binds_same)
-                || !self.accept(lookup, row)
+            if lookup.may_repeat && !last.is_empty() && binds.iter().all(binds_same)
+                || !self.accept(checks, binds, repeats, row)
             {
                 continue;
             }
             last = row;
-            if self.go_on(rest, sink)? {
-                matched = true;
-                if scan.settled {
-                    break;
-                }
+            matched |= self.go_on(rest, sink)?;
+            if matched && scan.settled {
+                break;
             }
         }
-        Ok(matched)
+        self.visit(visited).map(|()| matched)
     }
 
     #[inline(always)]
@@ -101,11 +99,20 @@ impl<'a, H: Host> Join<'a, H> {
                         true => self.small_start(lookup, rest),
                         false => self.probe().plain(lookup, WIDE),
                     };
-                    return match cells {
-                        Some([]) => Ok(false),
-                        Some(cells) => self.scan(scan, lookup, cells, rest, sink),
-                        None => self.choose_and_scan(scan, rest, sink),
-                    };
+                    match cells {
+                        Some([]) => break,
+                        // Most lookups find one row, which needs no loop.
+                        Some(row) if row.len() == lookup.stride() => {
+                            self.visit(1)?;
+                            if !self.accept(lookup.checks(), lookup.binds(), lookup.repeats(), row)
+                            {
+                                break;
+                            }
+                            plan = rest;
+                        }
+                        Some(cells) => return self.scan(scan, lookup, cells, rest, sink),
+                        None => return self.choose_and_scan(scan, rest, sink),
+                    }
                 }
             }
         }
@@ -122,12 +129,8 @@ impl<'a, H: Host> Join<'a, H> {
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
         let arguments = self.values(arguments);
-        let results = Results::of(functor, &arguments, self.host.symbols());
-        if let Target::Check(register) = result {
-            let is_one = results.contain(self.registers[register as usize], self.host.symbols());
-            return Ok(is_one && self.run(rest, sink)?);
-        }
-        let (mut matched, mut results) = (false, results);
+        let (mut matched, mut results) =
+            (false, Results::of(functor, &arguments, self.host.symbols()));
         while let Some(value) = results.next(self.host.symbols_mut()) {
             self.visit(1)?;
             if let Target::Bind(register) = result {
@@ -230,13 +233,11 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(always)]
-    fn accept(&mut self, lookup: &Lookup, row: &[Cell]) -> bool {
-        if !self.probe().agrees(lookup.checks(), row) {
+    fn accept(&mut self, checks: &[Slot], binds: &[Slot], repeats: &[Slot], row: &[Cell]) -> bool {
+        if !self.probe().agrees(checks, row) {
             return false;
         }
-        for slot in lookup.binds() {
-            self.registers[slot.register()] = row[slot.position()];
-        }
-        self.probe().agrees(lookup.repeats(), row)
+        binds.iter().for_each(|slot| self.registers[slot.register()] = row[slot.position()]);
+        self.probe().agrees(repeats, row)
     }
 }

@@ -6,8 +6,9 @@ use super::probe::{Candidates, WIDE};
 use super::{Join, Sink, Values};
 use crate::engine::host::{Host, Stop};
 use crate::engine::plan::{Access, Op, RegisterList, Step, Target};
+use crate::engine::results::is_in_range;
 use crate::facts::Cell;
-use crate::lang::{Fold, Functor};
+use crate::lang::{Builtin, Fold, Functor};
 
 /// An aggregate that visits more rows than this is not worked out twice.
 const WORTH_REMEMBERING: usize = 16;
@@ -22,6 +23,27 @@ impl<H: Host> Join<'_, H> {
                 return Ok(builtins.compare(registers[left], comparison, registers[right], *host));
             }
             Step::Copy { from, to } => (Some(self.registers[from]), Target::Bind(to as u32)),
+            Step::Call {
+                functor: Functor::Builtin(Builtin::OneOf),
+                ref arguments,
+                result: Target::Check(register),
+            } => {
+                return Ok(arguments
+                    .iter()
+                    .any(|it| self.registers[it] == self.registers[register as usize]));
+            }
+            Step::Call {
+                functor: Functor::Builtin(Builtin::Range),
+                ref arguments,
+                result: Target::Check(register),
+            } => {
+                let symbols = self.host.symbols();
+                return Ok(is_in_range(
+                    self.registers[register as usize],
+                    &self.values(arguments),
+                    symbols,
+                ));
+            }
             Step::Call { functor, ref arguments, result } => {
                 (self.call(functor, arguments)?, result)
             }

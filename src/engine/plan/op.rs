@@ -17,7 +17,7 @@ pub type Plan = Box<[Op]>;
 pub enum Op {
     Step(Step),
     Scan(Scan),
-    /// Runs the rest of the plan for each result of `range` or `in`.
+    /// Runs the rest of the plan for each result of `range` or `in`. A test for one is a step.
     Each {
         functor: Builtin,
         arguments: RegisterList,

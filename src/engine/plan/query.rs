@@ -85,9 +85,31 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn query(&mut self, body: &[Literal], yields: &[Term]) -> Query {
-        let goals: Vec<Goal> = body.iter().filter_map(|it| self.goal(&it.condition)).collect();
+        let mut goals: Vec<Goal> = body.iter().filter_map(|it| self.goal(&it.condition)).collect();
+        self.put_constants_in_atoms(&mut goals);
         let (yields, variables) = (self.registers(yields), self.variables);
         Query { goals, yields, fold: None, counts_matches: false, variables }
+    }
+
+    /// With `Slot = 0`, an atom that has `Slot` is tied to no other, though the variable is bound.
+    fn put_constants_in_atoms(&self, goals: &mut [Goal]) {
+        let constant = |goal: &Goal| match *goal {
+            Goal::Compare(left, Comparison::Equal, right) if left.max(right) >= self.variables => {
+                Some((left.min(right), left.max(right)))
+            }
+            _ => None,
+        };
+        for (variable, constant) in goals.iter().filter_map(constant).collect::<Vec<_>>() {
+            for goal in goals.iter_mut().filter(|_| variable < self.variables) {
+                if let Goal::Holds(Pattern { columns, .. }) = goal {
+                    columns
+                        .iter_mut()
+                        .flatten()
+                        .filter(|it| **it == variable)
+                        .for_each(|it| *it = constant);
+                }
+            }
+        }
     }
 
     fn goal(&mut self, condition: &Condition) -> Option<Goal> {

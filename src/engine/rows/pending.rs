@@ -54,21 +54,26 @@ impl Pending {
     }
 
     /// Adds one row, or several given end to end, and counts them.
-    #[inline]
-    pub fn push(&mut self, mut cells: impl ExactSizeIterator<Item = Cell>) -> Result<u64, Stop> {
-        let (arity, mut rows) = (self.arity, 0);
-        loop {
+    #[inline(always)]
+    pub fn push(&mut self, cells: impl ExactSizeIterator<Item = Cell>) -> Result<u64, Stop> {
+        if cells.len() != self.arity || self.arity != self.stride || self.cells.capacity() == 0 {
+            return self.push_any(cells);
+        }
+        self.cells.extend(cells);
+        if self.cells.len() >= self.tidy_at { self.tidy().map(|()| 1) } else { Ok(1) }
+    }
+
+    #[inline(never)]
+    fn push_any(&mut self, mut cells: impl ExactSizeIterator<Item = Cell>) -> Result<u64, Stop> {
+        self.cells.reserve(Self::FIRST_ROWS * self.stride);
+        let mut rows = 0;
+        while rows == 0 || cells.len() > 0 {
             let end = self.cells.len() + self.stride;
-            if end > self.cells.capacity() {
-                self.cells.reserve(self.cells.len().max(Self::FIRST_ROWS * self.stride));
-            }
-            cells.by_ref().take(arity).for_each(|cell| self.cells.push(cell));
+            self.cells.extend(cells.by_ref().take(self.arity));
             self.cells.resize(end, Cell::default());
             rows += 1;
-            if cells.len() == 0 {
-                return if end >= self.tidy_at { self.tidy().map(|()| rows) } else { Ok(rows) };
-            }
         }
+        if self.cells.len() >= self.tidy_at { self.tidy().map(|()| rows) } else { Ok(rows) }
     }
 
     #[cold]

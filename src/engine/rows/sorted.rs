@@ -16,13 +16,14 @@ pub struct Sorted {
     /// Until the offsets are built, or [`NEVER`].
     searches_left: std::cell::Cell<u32>,
     offsets: OnceCell<Offsets>,
+    fan_out: OnceCell<u32>,
 }
 
 impl Sorted {
     #[inline]
     pub fn empty(stride: usize) -> Self {
-        let (cells, offsets) = Default::default();
-        Self { cells, stride: stride as u32, searches_left: NEVER.into(), offsets }
+        let (cells, offsets, fan_out) = Default::default();
+        Self { cells, stride: stride as u32, searches_left: NEVER.into(), offsets, fan_out }
     }
 
     /// `cells` holds `rows` distinct rows in order.
@@ -34,11 +35,21 @@ impl Sorted {
             stride: stride as u32,
             searches_left: searches_left.into(),
             offsets: OnceCell::new(),
+            fan_out: OnceCell::new(),
         }
     }
 
     pub fn cells(&self) -> &[Cell] {
         &self.cells
+    }
+
+    /// How many rows share a first cell, on average.
+    pub fn fan_out(&self) -> usize {
+        *self.fan_out.get_or_init(|| {
+            let firsts = || self.cells.iter().step_by(self.stride as usize);
+            let changes = firsts().zip(firsts().skip(1)).filter(|(one, next)| one != next).count();
+            (firsts().len() / (changes + 1)) as u32
+        }) as usize
     }
 
     #[inline(never)]
