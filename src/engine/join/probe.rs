@@ -106,7 +106,7 @@ impl<'a> Probe<'a, '_> {
     #[inline(always)]
     pub fn any_agrees(self, lookup: &Lookup, mut cells: &[Cell]) -> bool {
         while let Some((row, rest)) = cells.split_at_checked(lookup.stride()) {
-            if self.agrees(lookup.checks(), row) {
+            if self.agrees(lookup.later_checks(), row) {
                 return true;
             }
             cells = rest;
@@ -139,7 +139,7 @@ impl<'a> Probe<'a, '_> {
     }
 
     #[inline(always)]
-    fn key(self, lookup: &Lookup) -> impl Iterator<Item = Cell> {
+    fn key(self, lookup: &Lookup) -> impl ExactSizeIterator<Item = Cell> {
         lookup.key().iter().map(|slot| self.registers[slot.register()])
     }
 

@@ -36,6 +36,9 @@ impl<'a, H: Host> Join<'a, H> {
     ) -> Result<bool, Stop> {
         let [Op::Scan(scan), rest @ ..] = plan else { unreachable!("it starts at its driver") };
         let (lookup, stride) = (&scan.access.lookup, scan.access.lookup.stride());
+        if let Some(first) = lookup.key().first() {
+            recent = split_at_cell(recent, stride, self.registers[first.register()]).0;
+        }
         let sieves = if recent.len() > FEWEST_TO_SIEVE * stride { sieves } else { &[] };
         let sieves = sieves.iter().map(|&(relation, order)| (&self.stores[relation], order));
         let is_small =
@@ -63,7 +66,7 @@ impl<'a, H: Host> Join<'a, H> {
         rest: &[Op],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
-        let (checks, binds, repeats) = (lookup.checks(), lookup.binds(), lookup.repeats());
+        let (checks, binds, repeats) = (lookup.later_checks(), lookup.binds(), lookup.repeats());
         let (mut matched, mut last, mut visited): (bool, &[Cell], _) = (false, &[], 0);
         while let Some((row, later)) = cells.split_at_checked(lookup.stride()) {
             (cells, visited) = (later, visited + 1);
@@ -104,7 +107,7 @@ impl<'a, H: Host> Join<'a, H> {
                         // Most lookups find one row, which needs no loop.
                         Some(row) if row.len() == lookup.stride() => {
                             self.visit(1)?;
-                            if !self.accept(lookup.checks(), lookup.binds(), lookup.repeats(), row)
+                            if !self.accept(lookup.later_checks(), lookup.binds(), lookup.repeats(), row)
                             {
                                 break;
                             }

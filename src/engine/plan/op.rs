@@ -114,9 +114,15 @@ impl Lookup {
         self.stride.into()
     }
 
-    /// Every known position, the key's too: an index may offer a few rows too many.
+    /// Every known position, the key's too.
     pub fn checks(&self) -> &[Slot] {
         &self.slots[..self.ends.checks.into()]
+    }
+
+    /// What is left to check of the rows that an index offers, which is exact in the key's first.
+    #[inline(always)]
+    pub fn later_checks(&self) -> &[Slot] {
+        &self.slots[usize::from(self.ends.key > 0)..self.ends.checks.into()]
     }
 
     /// The checks that lead the row.

@@ -24,7 +24,7 @@ pub trait Layered {
     fn keep_new(&self, cells: &mut Vec<Cell>);
     /// Adds sorted rows that are all new.
     fn add(&mut self, cells: &[Cell]);
-    /// The rows that start with `key`, and perhaps a few others.
+    /// The rows that start with `key`, and perhaps a few others with its first cell.
     fn candidates(&self, key: &[Cell]) -> Slices<'_>;
     /// Takes all the rows, sorted.
     fn finish(&mut self) -> Vec<Cell>;

@@ -52,33 +52,30 @@ impl Sorted {
         }) as usize
     }
 
+    /// The rows that start with a cell, found without the offsets.
     #[inline(never)]
-    fn offsets_if_worthwhile(&self) -> Option<&Offsets> {
+    fn search(&self, first: Cell) -> &[Cell] {
         match self.searches_left.get() {
-            NEVER => None,
-            0 => Some(self.offsets.get_or_init(|| Offsets::new(&self.cells, self.stride as _))),
-            left => {
-                self.searches_left.set(left - 1);
-                None
-            }
+            NEVER => {}
+            0 => drop(self.offsets.set(Offsets::new(&self.cells, self.stride as usize))),
+            left => self.searches_left.set(left - 1),
         }
+        equal_range(&self.cells, self.stride as usize, 0, first)
     }
 
-    /// The rows that start with `key`, and perhaps a few others around them.
+    /// The rows that start with `key`, and perhaps a few others with its first cell.
     #[inline(always)]
-    pub fn candidates(&self, mut key: impl Iterator<Item = Cell>) -> &[Cell] {
+    pub fn candidates(&self, mut key: impl ExactSizeIterator<Item = Cell>) -> &[Cell] {
         let stride = self.stride as usize;
-        let Some(first) = key.next().filter(|_| self.cells.len() > FEW_ROWS * stride) else {
-            return &self.cells;
-        };
-        let rows = match self.offsets.get().or_else(|| self.offsets_if_worthwhile()) {
+        let Some(first) = key.next() else { return &self.cells };
+        let rows = match self.offsets.get() {
             Some(offsets) => {
                 let rows = offsets.rows(first);
                 &self.cells[rows.start as usize * stride..rows.end as usize * stride]
             }
-            None => equal_range(&self.cells, stride, 0, first),
+            None => self.search(first),
         };
-        if rows.len() <= FEW_ROWS * stride { rows } else { narrow(rows, stride, key) }
+        if key.len() == 0 || rows.len() <= FEW_ROWS * stride { rows } else { narrow(rows, stride, key) }
     }
 }
 

@@ -85,7 +85,11 @@ impl Store {
     /// The rows in an order, sorted now if need be.
     #[inline(always)]
     pub fn ordered(&self, order: Order) -> &Rows {
-        if order == Order::DECLARED { &self.rows } else { self.reordered(order) }
+        if order == Order::DECLARED {
+            return &self.rows;
+        }
+        let first = self.indexes.get().filter(|index| index.order == order);
+        first.and_then(|index| index.rows.get()).unwrap_or_else(|| self.reordered(order))
     }
 
     #[inline(never)]
