@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::engine::plan::{Choice, Lookup, Op, Slot, Way};
-use crate::engine::rows::{Rows, Slices, Store};
+use crate::engine::plan::{Choice, Lookup, Op, Scan, Slot, Step, Way};
+use crate::engine::rows::{Offsets, Rows, Slices, Store};
 use crate::facts::Cell;
 
 /// Past this many rows, a lookup is worth comparing with the others.
@@ -117,6 +117,23 @@ impl<'a> Probe<'a, '_> {
     #[inline(always)]
     pub fn agrees(self, slots: &[Slot], row: &[Cell]) -> bool {
         slots.iter().all(|slot| row[slot.position()] == self.registers[slot.register()])
+    }
+
+    /// If the plan goes on by looking up one of the cells that `lookup` binds: that cell's position,
+    /// and what says whether the lookup will find anything. `rows` are about to be scanned.
+    #[inline(never)]
+    pub fn screen(self, lookup: &Lookup, rest: &[Op], rows: usize) -> Option<(usize, &'a Offsets)> {
+        let (Op::Scan(Scan { access, .. }) | Op::Step(Step::Test { access, expected: true })) =
+            rest.first()?
+        else {
+            return None;
+        };
+        let key = access.lookup.key().first()?;
+        let slot = lookup.binds().iter().find(|slot| slot.register() == key.register())?;
+        match self.stores[access.lookup.relation()].ordered(access.lookup.order) {
+            Rows::Complete(sorted) => Some((slot.position(), sorted.offsets_for(rows)?)),
+            _ => None,
+        }
     }
 
     /// How many rows must be sorted for the first scan of a plan.

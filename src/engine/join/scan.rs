@@ -12,6 +12,9 @@ use crate::engine::rows::{Order, Store, partition_point, split_at_cell};
 use crate::facts::{Cell, Content};
 use crate::lang::{Builtin, RelationId};
 
+const FEWEST_TO_SCREEN: usize = 8;
+const SCREENED_AT_ONCE: usize = 128;
+
 /// A sieve pays only for more recent rows than this, and only if it is many times smaller.
 const FEWEST_TO_SIEVE: usize = 16;
 const ROWS_PER_SIEVE_ROW: usize = 8;
@@ -66,10 +69,42 @@ impl<'a, H: Host> Join<'a, H> {
         rest: &[Op],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
+        let stride = lookup.stride();
+        let is_long = cells.len() >= FEWEST_TO_SCREEN * stride && !scan.settled;
+        let screen = is_long.then(|| self.probe().screen(lookup, rest, cells.len() / stride));
+        let Some((position, offsets)) = screen.flatten() else {
+            let rows = std::iter::from_fn(|| cells.split_off(..stride));
+            return self.each_row(scan, lookup, rows, rest, sink);
+        };
+        // Most rows fail at the next atom, and no processor can guess which. Dropping those first,
+        // without a branch, is several times faster than finding out one by one.
+        let (mut matched, mut kept) = (false, [0; SCREENED_AT_ONCE]);
+        for chunk in cells.chunks(SCREENED_AT_ONCE * stride) {
+            let mut count = 0;
+            for start in (0..chunk.len()).step_by(stride) {
+                kept[count % SCREENED_AT_ONCE] = start as u16;
+                count += usize::from(offsets.has(chunk[start + position]));
+            }
+            self.visit(chunk.len() / stride - count)?;
+            let rows = kept[..count].iter().map(|&start| &chunk[start.into()..][..stride]);
+            matched |= self.each_row(scan, lookup, rows, rest, sink)?;
+        }
+        Ok(matched)
+    }
+
+    #[inline(always)]
+    fn each_row<'r>(
+        &mut self,
+        scan: &Scan,
+        lookup: &Lookup,
+        rows: impl Iterator<Item = &'r [Cell]>,
+        rest: &[Op],
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Stop> {
         let (checks, binds, repeats) = (lookup.later_checks(), lookup.binds(), lookup.repeats());
         let (mut matched, mut last, mut visited): (bool, &[Cell], _) = (false, &[], 0);
-        while let Some((row, later)) = cells.split_at_checked(lookup.stride()) {
-            (cells, visited) = (later, visited + 1);
+        for row in rows {
+            visited += 1;
             // Rows are sorted, so most that would bind the same stand together.
             let binds_same = |slot: &Slot| last[slot.position()] == row[slot.position()];
             if lookup.may_repeat && !last.is_empty() && binds.iter().all(binds_same)
@@ -107,8 +142,12 @@ impl<'a, H: Host> Join<'a, H> {
                         // Most lookups find one row, which needs no loop.
                         Some(row) if row.len() == lookup.stride() => {
                             self.visit(1)?;
-                            if !self.accept(lookup.later_checks(), lookup.binds(), lookup.repeats(), row)
-                            {
+                            if !self.accept(
+                                lookup.later_checks(),
+                                lookup.binds(),
+                                lookup.repeats(),
+                                row,
+                            ) {
                                 break;
                             }
                             plan = rest;

@@ -11,6 +11,7 @@ mod store;
 
 pub use flat::{partition_point, split_at_cell, stride};
 pub use layers::Slices;
+pub use offsets::Offsets;
 pub use order::Order;
 pub use pending::Pending;
 pub use store::{Rows, Store};

@@ -36,6 +36,17 @@ impl Offsets {
         }
     }
 
+    #[inline(always)]
+    pub fn has(&self, cell: Cell) -> bool {
+        match self {
+            Self::Dense(dense) => !dense.rows(cell).is_empty(),
+            Self::Sparse(sparse) => {
+                let (word, bit) = sparse.word(cell);
+                word.bits & bit != 0
+            }
+        }
+    }
+
     /// The numbers of the rows that start with a cell.
     #[inline(always)]
     pub fn rows(&self, cell: Cell) -> Range<u32> {
@@ -118,10 +129,14 @@ impl Sparse {
     }
 
     #[inline(always)]
-    fn rows(&self, cell: Cell) -> Range<u32> {
+    fn word(&self, cell: Cell) -> (Word, u32) {
         let offset = cell.bits().wrapping_sub(self.lowest);
-        let word = self.words[((offset / u32::BITS) as usize).min(self.words.len() - 1)];
-        let bit = bit(offset);
+        (self.words[((offset / u32::BITS) as usize).min(self.words.len() - 1)], bit(offset))
+    }
+
+    #[inline(always)]
+    fn rows(&self, cell: Cell) -> Range<u32> {
+        let (word, bit) = self.word(cell);
         if word.bits & bit == 0 {
             return 0..0;
         }

@@ -52,14 +52,22 @@ impl Sorted {
         }) as usize
     }
 
+    /// The offsets, if they are worth having for some more searches.
+    pub fn offsets_for(&self, searches: usize) -> Option<&Offsets> {
+        match self.searches_left.get() {
+            NEVER => None,
+            left if left as usize > searches => {
+                self.searches_left.set(left - searches as u32);
+                self.offsets.get()
+            }
+            _ => Some(self.offsets.get_or_init(|| Offsets::new(&self.cells, self.stride as usize))),
+        }
+    }
+
     /// The rows that start with a cell, found without the offsets.
     #[inline(never)]
     fn search(&self, first: Cell) -> &[Cell] {
-        match self.searches_left.get() {
-            NEVER => {}
-            0 => drop(self.offsets.set(Offsets::new(&self.cells, self.stride as usize))),
-            left => self.searches_left.set(left - 1),
-        }
+        self.offsets_for(1);
         equal_range(&self.cells, self.stride as usize, 0, first)
     }
 
@@ -75,7 +83,11 @@ impl Sorted {
             }
             None => self.search(first),
         };
-        if key.len() == 0 || rows.len() <= FEW_ROWS * stride { rows } else { narrow(rows, stride, key) }
+        if key.len() == 0 || rows.len() <= FEW_ROWS * stride {
+            rows
+        } else {
+            narrow(rows, stride, key)
+        }
     }
 }
 
