@@ -39,8 +39,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.engine.engine != Engine::Datafrog || args.engine.profile {
         return Err(Error::usage("`explain` takes neither `--engine crepe` nor `--profile`"));
     }
-    let program = args.rules.load(None)?;
+    let mut program = args.rules.load(None)?;
     let pattern = Pattern::parse(&args.atom, &program).map_err(Error::usage)?;
+    crate::lang::ask_by_name(&mut program, pattern.relation, &pattern.columns);
     let settings = Settings { trace: true, ..args.engine.settings() };
     let analysis = Analysis::new(program, vec![pattern.relation], settings);
     let task = ExplainTask { analysis, pattern, depth: args.depth };

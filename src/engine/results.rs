@@ -1,4 +1,4 @@
-//! The functors that have many results: `range` and `in`.
+//! The functors that have many results: `range`, `in`, and the entities of a name.
 
 use crate::facts::{Cell, Symbols};
 use crate::lang::Builtin;
@@ -7,12 +7,19 @@ use crate::lang::Builtin;
 pub enum Results<'a> {
     Range { from: i128, step: i128, length: i128 },
     Members(&'a [Cell]),
+    Entities(Vec<Cell>),
 }
 
 impl<'a> Results<'a> {
     pub fn of(functor: Builtin, arguments: &'a [Cell], symbols: &Symbols) -> Self {
         match functor {
             Builtin::Range => Self::range(arguments, symbols).unwrap_or(Self::Members(&[])),
+            Builtin::Named => {
+                let name = symbols.as_text(arguments[0]);
+                Self::Entities(
+                    name.map_or_else(|| arguments.into(), |name| symbols.entities_spelled(name)),
+                )
+            }
             _ => Self::Members(arguments),
         }
     }
@@ -36,6 +43,7 @@ impl<'a> Results<'a> {
                     return Some(*member);
                 }
             },
+            Self::Entities(entities) => entities.pop(),
             Self::Range { length: ..=0, .. } => None,
             Self::Range { from, step, length } => {
                 let number = symbols.number(*from as i64);

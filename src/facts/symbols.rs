@@ -103,6 +103,17 @@ impl Symbols {
         self.text(text)
     }
 
+    /// The entities that a report spells so: one for each function that has the name.
+    pub fn entities_spelled(&self, name: &str) -> Vec<Cell> {
+        let mut spelling = String::new();
+        let is_spelled = |&entity: &Cell| {
+            spelling.clear();
+            self.write_spelling(entity, &mut spelling);
+            spelling == name
+        };
+        (0..self.entities.len()).map(Cell::entity).filter(is_spelled).collect()
+    }
+
     #[inline]
     pub fn number(&mut self, number: i64) -> Cell {
         Cell::small_number(number).unwrap_or_else(|| self.wide_number(number))

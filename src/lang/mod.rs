@@ -26,6 +26,7 @@ mod types;
 mod words;
 
 pub use compile::{Compiled, compile};
+pub use demand::ask_by_name;
 pub use diagnostic::{Diagnostic, closest, counted, tidy};
 pub use inline::inlined_rules;
 pub use parser::includes;

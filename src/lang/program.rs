@@ -248,6 +248,8 @@ pub enum Builtin {
     Range,
     /// `X in {a, b}`: each argument is a result.
     OneOf,
+    /// The entities that are spelled so. It lets a name such as `%iv` ask a relation on demand.
+    Named,
     /// The record of a tag and some fields.
     Construct,
     /// A record's field, given its tag and a position. It fails for another tag.
@@ -256,7 +258,7 @@ pub enum Builtin {
 
 impl Builtin {
     pub fn has_many_results(self) -> bool {
-        matches!(self, Self::Range | Self::OneOf)
+        matches!(self, Self::Range | Self::OneOf | Self::Named)
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::facts::Cell;
-use crate::lang::{self, Program, RelationId, counted};
+use crate::lang::{self, Program, Relation, RelationId, counted};
 use crate::report::Results;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ impl Pattern {
         let Some(arguments) = arguments else {
             return Ok(Self { relation, columns: vec![None; declared.columns.len()] });
         };
-        let arguments = split_arguments(arguments)?;
+        let arguments = in_column_order(split_arguments(arguments)?, declared)?;
         if arguments.len() != declared.columns.len() {
             let columns = counted(declared.columns.len(), "column");
             return Err(format!("{} has {columns}, not {}", declared.signature(), arguments.len()));
@@ -60,6 +60,33 @@ impl Pattern {
         };
         format!("{name}({})", self.columns.iter().map(column).collect::<Vec<_>>().join(", "))
     }
+}
+
+/// Puts the columns that are given by name in their places, and `_` for those that they or a
+/// final `..` leave out.
+fn in_column_order<'t>(
+    mut written: Vec<&'t str>,
+    relation: &Relation,
+) -> Result<Vec<&'t str>, String> {
+    // A reason such as `kind: culprit` is no label, so an atom with all its columns has none.
+    if written.len() == relation.columns.len() && written.last() != Some(&"..") {
+        return Ok(written);
+    }
+    let label = |text: &'t str| {
+        let (name, value) = text.split_once(':')?;
+        Some((relation.columns.iter().position(|column| column.name == name)?, value.trim()))
+    };
+    let is_open = written.pop_if(|last| *last == "..").is_some();
+    let named = written.split_off(written.iter().take_while(|text| label(text).is_none()).count());
+    if is_open || !named.is_empty() {
+        written.resize(written.len().max(relation.columns.len()), "_");
+    }
+    for text in named {
+        let (column, value) =
+            label(text).ok_or("after a column by name, the others need theirs too")?;
+        written[column] = value;
+    }
+    Ok(written)
 }
 
 pub fn find_relation(program: &Program, name: &str) -> Result<RelationId, String> {

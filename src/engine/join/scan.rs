@@ -175,10 +175,7 @@ impl<'a, H: Host> Join<'a, H> {
             (false, Results::of(functor, &arguments, self.host.symbols()));
         while let Some(value) = results.next(self.host.symbols_mut()) {
             self.visit(1)?;
-            if let Target::Bind(register) = result {
-                self.registers[register as usize] = value;
-            }
-            matched |= self.run(rest, sink)?;
+            matched |= self.deliver(value, result) && self.run(rest, sink)?;
         }
         Ok(matched)
     }

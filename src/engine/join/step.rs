@@ -51,13 +51,18 @@ impl<H: Host> Join<'_, H> {
                 (self.aggregate(fold, plan, group)?, result)
             }
         };
-        let Some(value) = value else { return Ok(false) };
+        Ok(value.is_some_and(|value| self.deliver(value, target)))
+    }
+
+    /// Whether the target takes the value.
+    #[inline(always)]
+    pub(super) fn deliver(&mut self, value: Cell, target: Target) -> bool {
         match target {
             Target::Bind(register) => self.registers[register as usize] = value,
-            Target::Check(register) => return Ok(self.registers[register as usize] == value),
+            Target::Check(register) => return self.registers[register as usize] == value,
             Target::Discard => {}
         }
-        Ok(true)
+        true
     }
 
     #[inline(always)]

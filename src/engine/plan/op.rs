@@ -17,7 +17,8 @@ pub type Plan = Box<[Op]>;
 pub enum Op {
     Step(Step),
     Scan(Scan),
-    /// Runs the rest of the plan for each result of `range` or `in`. A test for one is a step.
+    /// Runs the rest of the plan for each result of a functor that has many. A test of `range` or
+    /// `in` is a step.
     Each {
         functor: Builtin,
         arguments: RegisterList,

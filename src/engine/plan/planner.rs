@@ -89,7 +89,9 @@ impl Progress {
                 step.output().into_iter().for_each(|register| self.bound[register] = true);
                 ops.push(match step {
                     Step::Call { functor: Functor::Builtin(functor), arguments, result }
-                        if functor.has_many_results() && !matches!(result, Target::Check(_)) =>
+                        if functor == Builtin::Named
+                            || functor.has_many_results()
+                                && !matches!(result, Target::Check(_)) =>
                     {
                         Op::Each { functor, arguments, result }
                     }

@@ -12,8 +12,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::diagnostic::Diagnostic;
 use super::program::{
-    Atom, Comparison, Condition, Demand, Literal, Program, Relation, RelationId, Role, Rule, Span,
-    Term, all_literals, bound_by,
+    Atom, Builtin, Comparison, Condition, Demand, Functor, Kind, Literal, Program, Relation,
+    RelationId, Role, Rule, Span, Term, all_literals, bound_by,
 };
 use super::strata::uses_in;
 use covered::Covered;
@@ -120,6 +120,16 @@ impl Feeder<'_> {
         }
     }
 
+    /// The part of a use's key that a name can stand for.
+    fn entity_keys(&self, rule: &Rule, literal: &Literal) -> Vec<Term> {
+        let Some(atom) = literal.condition.atom() else { return Vec::new() };
+        let key = self.demand_of(rule, atom.relation).into_iter().flat_map(|demand| &demand.key);
+        let columns = &self.program.relations[atom.relation].columns;
+        key.filter(|&&it| columns[it].kind == Kind::Entity)
+            .map(|&it| atom.terms[it].clone())
+            .collect()
+    }
+
     /// Feeds the uses in a body, in rounds: each round's may rely on the rows of those before.
     fn feed_body(
         &mut self,
@@ -131,6 +141,11 @@ impl Feeder<'_> {
         let (mut waiting, plain): (Vec<usize>, Vec<usize>) =
             (0..body.len()).partition(|&it| self.asks(rule, &body[it]));
         known.extend(plain.into_iter().map(|place| body[place].clone()));
+        for key in waiting.iter().flat_map(|&place| self.entity_keys(rule, &body[place])) {
+            if !binds(rule, &known, std::slice::from_ref(&key)) {
+                known.extend(known.iter().find_map(|literal| named_by(literal, &key)));
+            }
+        }
         while !waiting.is_empty() {
             let is_ready = |&place: &usize| binds(rule, &known, &self.inputs(rule, &body[place]));
             let (mut ready, later): (Vec<usize>, Vec<usize>) =
@@ -317,6 +332,41 @@ impl Feeder<'_> {
         program.rules.extend(rules);
         self.copies.0.insert(demand, copy);
         true
+    }
+}
+
+/// If a literal tests the key's spelling, one that gives the key the entities spelled so.
+fn named_by(literal: &Literal, key: &Term) -> Option<Literal> {
+    let Condition::Call { functor: Functor::Builtin(Builtin::SpelledAs), arguments, result } =
+        &literal.condition
+    else {
+        return None;
+    };
+    (arguments[0] == *key && *result == Term::Number(1))
+        .then(|| named(arguments[1].clone(), key.clone(), literal.span))
+}
+
+fn named(name: Term, result: Term, span: Span) -> Literal {
+    let functor = Functor::Builtin(Builtin::Named);
+    Literal { condition: Condition::Call { functor, arguments: vec![name], result }, span }
+}
+
+/// Asks a relation on demand of one entity for the rows of those that `spellings` name, by column.
+pub fn ask_by_name(program: &mut Program, relation: RelationId, spellings: &[Option<String>]) {
+    let Relation { demand: Some(Demand { relation: demand, key }), columns, .. } =
+        &program.relations[relation]
+    else {
+        return;
+    };
+    if let [column] = key[..]
+        && let (Kind::Entity, Some(name)) = (columns[column].kind, &spellings[column])
+    {
+        let (head, span) = (
+            Atom { relation: *demand, terms: vec![Term::Variable(0)] },
+            program.relations[relation].span,
+        );
+        let body = vec![named(Term::Text(name.clone()), Term::Variable(0), span)];
+        program.rules.push(Rule { head, body, variables: vec![String::new()], span });
     }
 }
 

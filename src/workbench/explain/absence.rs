@@ -228,6 +228,10 @@ impl<'a> Explainer<'a> {
             return format!("it gives {}, not {}", self.results().spell(cell), paint(BAD, wanted));
         }
         let text = format!("fails at {}", paint(BAD, &self.premise(rule, failed, bindings)));
+        if matches!(&failed.condition, Condition::Aggregate(it) if it.is_negation()) {
+            let values = self.counterexample(rule, failed, bindings);
+            return text + &values.map_or(String::new(), |values| format!(": for {values}"));
+        }
         // With its result left open, a computation shows what it gives instead.
         let mut open = failed.clone();
         let (Condition::Call { result, .. } | Condition::Aggregate(Aggregate { result, .. })) =
@@ -239,7 +243,12 @@ impl<'a> Explainer<'a> {
             failed.condition,
             Condition::Call {
                 functor: Functor::Builtin(
-                    Builtin::SpelledAs | Builtin::Matches | Builtin::Contains
+                    Builtin::SpelledAs
+                        | Builtin::Matches
+                        | Builtin::Contains
+                        | Builtin::OneOf
+                        | Builtin::Range
+                        | Builtin::Field
                 ),
                 ..
             }

@@ -14,7 +14,7 @@ use crate::analysis::Database;
 use crate::batch::{Analysis, Job, Task};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Facts};
-use crate::lang::{self, Condition, Kind, Literal, Program, RelationId, Rule, Term, counted};
+use crate::lang::{self, Condition, Kind, Literal, Program, RelationId, Role, Rule, Term, counted};
 use crate::output::terminal::{BAD, GOOD, STRONG, paint};
 use crate::report::{Results, ordered_rows};
 use absence::{Goal, Wanted};
@@ -48,7 +48,12 @@ impl Task for ExplainTask {
             let program = analyzer.program();
             let mut rules = vec![Vec::new(); program.relations.len()];
             for rule in &program.rules {
-                rules[rule.head.relation].push(with_wildcards_named(rule));
+                let mut rule = with_wildcards_named(rule);
+                // A row that was admitted stays so, though another subsumes it later.
+                if program.relations[rule.head.relation].role == Role::Admitted {
+                    rule.body.truncate(1);
+                }
+                rules[rule.head.relation].push(rule);
             }
             let depth = self.depth;
             Explainer { program, rules: &rules, database, instructions, depth }

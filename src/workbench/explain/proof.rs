@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wording::is_written;
 use super::{Bindings, Explainer, Row};
-use crate::lang::{Condition, Rule, counted};
+use crate::lang::{Condition, Role, Rule, counted};
 use crate::output::terminal::{FAINT, paint};
 
 /// How many matches of one rule are compared.
@@ -99,7 +99,7 @@ impl<'a> Explainer<'a> {
             continues.push(has_next);
             text += &paint(FAINT, &branches(&continues)).to_string();
             let place = match line {
-                Line::Row(place) => place,
+                Line::Row(place) => self.past_relays(place, &search, &settled),
                 Line::Test(test) => {
                     text += &format!("{test}\n");
                     continue;
@@ -134,6 +134,25 @@ impl<'a> Explainer<'a> {
                 &format!("{}\n", paint(FAINT, &format!("(folded below --depth {})", self.depth)));
         }
         text
+    }
+
+    /// Subsumption hands a row through several relations of one name, which the author never wrote.
+    fn past_relays(
+        &self,
+        mut place: usize,
+        search: &Search,
+        settled: &[Option<Shortest>],
+    ) -> usize {
+        while let Some((_, Some(last))) = settled[place]
+            && let Derivation { rule, premises, .. } = &search.derivations[last]
+            && let &[source] = &premises[..]
+            && let [head, read] = [place, source].map(|row| search.rows[row].0)
+            && head != read
+            && [head, read].iter().all(|&id| self.program.relations[id].span == rule.span)
+        {
+            place = source;
+        }
+        place
     }
 
     fn search(&mut self, goal: Row) -> Search<'a> {
@@ -194,8 +213,14 @@ impl<'a> Explainer<'a> {
     fn premise_lines(&self, derivation: &Derivation) -> Vec<Line> {
         let Derivation { rule, bindings, .. } = derivation;
         let mut rows = derivation.premises.iter();
+        let demand =
+            self.program.relations[rule.head.relation].demand.as_ref().map(|it| it.relation);
+        let own_demand = demand.filter(|&id| self.program.relations[id].role == Role::Made);
         let line = |place: usize| match rule.body[place].condition {
-            Condition::Holds(_) => rows.next().map(|&row| Line::Row(row)),
+            // Who asked for a row is no part of why it holds.
+            Condition::Holds(ref atom) => {
+                rows.next().filter(|_| Some(atom.relation) != own_demand).map(|&row| Line::Row(row))
+            }
             _ => is_written(rule, place)
                 .then(|| Line::Test(self.premise(rule, &rule.body[place], bindings))),
         };

@@ -18,6 +18,7 @@ pub fn is_written(rule: &Rule, place: usize) -> bool {
         Condition::Call { functor: Functor::Builtin(Builtin::SpelledAs), arguments, .. } => {
             !is_made(&arguments[0])
         }
+        Condition::Call { functor: Functor::Builtin(Builtin::Field), .. } => false,
         Condition::Call { result, .. } => !is_made(result),
         Condition::Aggregate(aggregate) => !is_made(&aggregate.result),
         _ => true,
@@ -47,8 +48,10 @@ impl Explainer<'_> {
                 _ => first.len_utf8(),
             };
             let (piece, after) = rest.split_at(length);
-            let variable =
-                rule.variables.iter().position(|name| name == piece && !after.starts_with('('));
+            let variable = rule
+                .variables
+                .iter()
+                .position(|name| name == piece && !after.starts_with(['(', ':']));
             match variable.and_then(|variable| bindings[variable]) {
                 Some(cell) => text += &self.results().spell(cell),
                 None if first.is_whitespace() => text += if text.ends_with(' ') { "" } else { " " },
@@ -56,7 +59,28 @@ impl Explainer<'_> {
             }
             rest = after;
         }
-        text
+        // The test for an `else` has the place of the condition that must fail.
+        match text.strip_prefix("if ") {
+            Some(condition) => format!("none {{ {condition} }}"),
+            None => text,
+        }
+    }
+
+    /// The match that makes a `none` or a `forall` fail, as the values of its own variables.
+    pub(super) fn counterexample(
+        &mut self,
+        rule: &Rule,
+        failed: &Literal,
+        bindings: &Bindings,
+    ) -> Option<String> {
+        let Condition::Aggregate(aggregate) = &failed.condition else { return None };
+        let found = self.database.solve(&aggregate.body, bindings, 1).pop()?;
+        let own = rule.variables.iter().zip(found.iter().zip(bindings));
+        let own = own.filter(|(name, (_, before))| !name.is_empty() && before.is_none());
+        let values = own.filter_map(|(name, (cell, _))| {
+            Some(format!("{name} = {}", self.results().spell((*cell)?)))
+        });
+        Some(values.collect::<Vec<_>>().join(", ")).filter(|values| !values.is_empty())
     }
 
     fn instruction(&self, cell: Cell) -> Option<String> {
