@@ -1,6 +1,8 @@
 //! Times a folder of IR against the floor, and against `opt-22` and Soufflé where they are
 //! installed: `cargo bench --bench corpus -- FOLDER [PART...]`. With no part named, it runs all.
 
+#[path = "support/datafrog.rs"]
+mod datafrog;
 #[path = "support/process.rs"]
 mod process;
 #[path = "support/souffle.rs"]
@@ -17,12 +19,13 @@ use process::{Cost, Result, analyze, floor, loopdl, measure, modules};
 type Part = fn(&Path) -> Result;
 
 /// Each with the program that it needs.
-const PARTS: [(&str, Option<&str>, Part); 7] = [
+const PARTS: [(&str, Option<&str>, Part); 8] = [
     ("analyze", None, time_analysis),
     ("stages", None, time_stages),
     ("rewrites", None, time_rewrites),
     ("copies", None, time_copies),
     ("facts", None, time_dump),
+    ("datafrog", None, datafrog::compare),
     ("souffle", Some("souffle"), souffle::compare),
     ("opt", Some("opt-22"), time_scalar_evolution),
 ];

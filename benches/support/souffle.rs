@@ -15,6 +15,8 @@ use serde_json::Value;
 
 use crate::process::{Result, loopdl, measure, modules};
 
+/// Today's rules use forms that Soufflé lacks.
+const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/4810d7d/rules");
 const FILES: [&str; 4] = ["schema.dl", "base.dl", "lcssa.dl", "fold.dl"];
 const ENGINES: [(&str, bool); 2] = [("interpreted", false), ("compiled", true)];
 const RUNS: usize = 7;
@@ -22,8 +24,7 @@ const RUNS: usize = 7;
 pub fn compare(folder: &Path) -> Result {
     let scratch = tempfile::tempdir()?;
     let path = |name: &str| scratch.path().join(name);
-    let read =
-        |file| fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("rules").join(file));
+    let read = |file| fs::read_to_string(Path::new(RULES).join(file));
     let texts: Vec<String> = FILES.into_iter().map(read).collect::<std::io::Result<_>>()?;
     fs::create_dir(path("rules"))?;
     fs::write(path("rules/all.dl"), texts.concat())?;

@@ -88,6 +88,11 @@ impl<'a> Parser<'a> {
                 _ => self.clause().map(|clause| items.clauses.push(clause)),
             };
             if let Err(error) = parsed {
+                if let [keyword, head, ..] = self.tokens[start..]
+                    && keyword.text == "private"
+                {
+                    items.damaged.push(head.text);
+                }
                 self.errors.push(*error);
                 self.recover(start);
             }

@@ -58,7 +58,7 @@ impl Scratch {
         llvm_tool(words.next().unwrap()).current_dir(self.path("")).args(words).succeed();
     }
 
-    fn text_of(&self, name: &str) -> String {
+    pub fn text_of(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 

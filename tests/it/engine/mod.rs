@@ -55,9 +55,9 @@ fn random_programs_give_the_rows_of_a_naive_evaluator() {
     assert!(wide > 150, "only {wide} derived relations are wide enough to make the planner choose");
 }
 
-/// Values side by side get dense directories, and those apart get sparse ones.
+/// Values side by side get dense offsets, and those apart get sparse ones.
 #[test]
-fn so_do_random_programs_with_more_rows_than_a_batch() {
+fn so_do_random_programs_with_many_rows() {
     for (count, gap) in [(20, 1), (60, 1), (60, 37), (300, 9)] {
         let values: Vec<i64> = (0..count).map(|it| (it - 5) * gap).collect();
         let scale = random::Scale { values: &values, rows: [values.len(), 400, 600] };
@@ -68,7 +68,7 @@ fn so_do_random_programs_with_more_rows_than_a_batch() {
 }
 
 #[test]
-fn a_rule_may_have_more_variables_than_a_batch_has_columns() {
+fn a_rule_may_have_many_variables() {
     let steps: String = (1..=40).map(|at| format!(", next(V{}, V{at})", at - 1)).collect();
     let program = format!(
         ".decl next(from: number, to: number) next(0, 1). next(N, N + 1) :- next(_, N), N < 300.

@@ -41,6 +41,21 @@ enum Literal {
         value: Term,
         body: Vec<Literal>,
     },
+    None(Vec<Literal>),
+    ForAll(Vec<Literal>, Vec<Literal>),
+    Only(usize, Vec<Literal>),
+    /// `if condition { result = then } else { result = otherwise }`
+    If {
+        condition: Vec<Literal>,
+        result: usize,
+        then: Term,
+        otherwise: Term,
+    },
+    Member(Term, Vec<Term>),
+    /// `result = range(from % 5, to % 5)`
+    Range(usize, Term, Term),
+    /// `[first, second] = min [left, right] : { body }`
+    LeastPair([usize; 2], [Term; 2], Vec<Literal>),
 }
 
 struct Rule {
@@ -116,11 +131,53 @@ impl Scope<'_> {
         Literal::Aggregate { result: self.fresh(), fold, value, body }
     }
 
+    /// Its variables stay in scope.
+    fn inner_body(&mut self, below: usize) -> Vec<Literal> {
+        let mut body = vec![Literal::Holds(self.atom(below, true))];
+        match self.rng.u8(..4) {
+            0 => body.push(self.comparison()),
+            1 => body.push(Literal::Absent(self.atom(below, false))),
+            _ => {}
+        }
+        body
+    }
+
+    fn quantified(&mut self, below: usize) -> Literal {
+        let outer = self.bound.len();
+        let body = self.inner_body(below);
+        let (own, inner) =
+            (self.rng.choice(self.bound[outer..].iter().copied()), [self.known(), self.known()]);
+        let conclusion = self.inner_body(below);
+        self.bound.truncate(outer);
+        let (one, other) = (self.known(), self.known());
+        match (self.rng.u8(..8), own) {
+            (0, _) => Literal::None(body),
+            (1 | 2, Some(own)) => {
+                self.bound.push(own);
+                Literal::Only(own, body)
+            }
+            (3, _) => Literal::If {
+                condition: body,
+                result: self.fresh(),
+                then: inner[0],
+                otherwise: one,
+            },
+            (4, _) => {
+                let subject =
+                    if self.rng.bool() { self.known() } else { Term::Variable(self.fresh()) };
+                Literal::Member(subject, vec![one, other, Term::Number(1)])
+            }
+            (5, _) => Literal::Range(self.fresh(), one, other),
+            (6, _) => Literal::LeastPair([self.fresh(), self.fresh()], inner, body),
+            _ => Literal::ForAll(body, conclusion),
+        }
+    }
+
     fn rule(mut self, head: usize) -> Rule {
         let lower = STORED + (head - STORED) / GROUP * GROUP;
         let mut body = vec![Literal::Holds(self.atom(lower + GROUP, true))];
         for _ in 0..self.rng.usize(..=3) {
-            body.push(match self.rng.u8(..8) {
+            body.push(match self.rng.u8(..11) {
                 0..=3 => Literal::Holds(self.atom(lower + GROUP, true)),
                 4 => Literal::Absent(self.atom(lower, false)),
                 5 => self.comparison(),
@@ -128,7 +185,8 @@ impl Scope<'_> {
                     let (left, right) = (self.known(), self.known());
                     Literal::Mix(self.fresh(), left, right)
                 }
-                _ => self.aggregate(STORED),
+                7 => self.aggregate(STORED),
+                _ => self.quantified(lower),
             });
         }
         Rule { head: Atom(head, (0..self.arities[head]).map(|_| self.known()).collect()), body }
@@ -159,7 +217,7 @@ impl Program {
 
     /// The program, with `prefix` before each relation's number and each body shuffled.
     pub fn text(&self, prefix: &str, rng: &mut Rng) -> String {
-        let mut text = String::new();
+        let mut text = format!(".type {prefix}Pair = [left: number, right: number]\n");
         for (relation, &arity) in self.arities.iter().enumerate() {
             let columns: Vec<_> = (0..arity).map(|column| format!("c{column}: number")).collect();
             let name = format!("{prefix}{relation}");
@@ -186,7 +244,7 @@ impl Program {
             let mut grew = true;
             while std::mem::take(&mut grew) {
                 for Rule { head: Atom(relation, terms), body } in group {
-                    for bindings in matches(body, [None; 32], &relations, &mut fuel)? {
+                    for bindings in matches(body, [None; 48], &relations, &mut fuel)? {
                         let row = terms.iter().map(|term| term.value(&bindings).unwrap());
                         grew |= relations[*relation].insert(row.collect());
                     }
@@ -197,7 +255,7 @@ impl Program {
     }
 }
 
-type Bindings = [Option<i64>; 32];
+type Bindings = [Option<i64>; 48];
 
 impl Term {
     fn value(self, bindings: &Bindings) -> Option<i64> {
@@ -223,6 +281,14 @@ impl Atom {
         format!("{prefix}{}({})", self.0, terms.join(", "))
     }
 
+    /// The same, with the columns by name, last first, and none for a wildcard.
+    fn text_by_name(&self, prefix: &str) -> String {
+        let given = self.1.iter().enumerate().rev().filter(|it| !matches!(it.1, Term::Wildcard));
+        let terms: String =
+            given.map(|(column, term)| format!("c{column}: {}, ", term.text())).collect();
+        format!("{prefix}{}({terms}..)", self.0)
+    }
+
     fn matches(&self, bindings: Bindings, relations: &[Rows]) -> Vec<Bindings> {
         let unify = |row: &Vec<i64>| {
             let mut bindings = bindings;
@@ -241,6 +307,7 @@ impl Atom {
 
 fn body_text(body: &[Literal], prefix: &str, rng: &mut Rng) -> String {
     let text = |literal: &Literal| match literal {
+        Literal::Holds(atom) if rng.u8(..4) == 0 => atom.text_by_name(prefix),
         Literal::Holds(atom) => atom.text(prefix),
         Literal::Absent(atom) => format!("!{}", atom.text(prefix)),
         Literal::Compare(left, sign, right) => format!("{} {sign} {}", left.text(), right.text()),
@@ -250,6 +317,34 @@ fn body_text(body: &[Literal], prefix: &str, rng: &mut Rng) -> String {
         Literal::Aggregate { result, fold, value, body } => {
             let value = if *fold == "count" { String::new() } else { value.text() };
             format!("V{result} = {fold} {value} : {{ {} }}", body_text(body, prefix, rng))
+        }
+        Literal::None(body) => format!("none {{ {} }}", body_text(body, prefix, rng)),
+        Literal::ForAll(body, conclusion) => {
+            let [body, conclusion] = [body, conclusion].map(|it| body_text(it, prefix, rng));
+            format!("forall {{ {body} }} => {{ {conclusion} }}")
+        }
+        Literal::Only(own, body) => format!("only V{own} : {{ {} }}", body_text(body, prefix, rng)),
+        Literal::If { condition, result, then, otherwise } => {
+            let (condition, then, otherwise) =
+                (body_text(condition, prefix, rng), then.text(), otherwise.text());
+            format!("if {condition} {{ V{result} = {then} }} else {{ V{result} = {otherwise} }}")
+        }
+        Literal::Member(subject, members) => {
+            format!(
+                "{} in {{{}}}",
+                subject.text(),
+                Vec::from_iter(members.iter().map(Term::text)).join(", ")
+            )
+        }
+        Literal::Range(result, from, to) => {
+            format!("V{result} = range({} % 5, {} % 5)", from.text(), to.text())
+        }
+        Literal::LeastPair([first, second], [left, right], body) => {
+            let (pair, body) =
+                (format!("[{}, {}]", left.text(), right.text()), body_text(body, prefix, rng));
+            format!(
+                "[V{first}, V{second}] = min Pair{first} : {{ {body}, Pair{first} = as({pair}, {prefix}Pair) }}"
+            )
         }
     };
     let mut literals: Vec<String> = body.iter().map(text).collect();
@@ -293,6 +388,44 @@ fn matches(
                 _ => values.max(),
             };
             bind(*result, total)
+        }
+        Literal::None(body) => keep(matches(body, bindings, relations, fuel)?.is_empty()),
+        Literal::ForAll(body, conclusion) => {
+            let mut holds = true;
+            for found in matches(body, bindings, relations, fuel)? {
+                holds &= !matches(conclusion, found, relations, fuel)?.is_empty();
+            }
+            keep(holds)
+        }
+        Literal::Only(own, body) => {
+            let values: BTreeSet<_> =
+                matches(body, bindings, relations, fuel)?.iter().map(|it| it[*own]).collect();
+            bind(*own, values.first().copied().flatten().filter(|_| values.len() == 1))
+        }
+        Literal::If { condition, result, then, otherwise } => {
+            match &matches(condition, bindings, relations, fuel)?[..] {
+                [] => bind(*result, Some(value(otherwise))),
+                found => found.iter().flat_map(|it| bind(*result, then.value(it))).collect(),
+            }
+        }
+        Literal::Member(subject, members) => match (subject.value(&bindings), subject) {
+            (None, Term::Variable(own)) => {
+                members.iter().flat_map(|it| bind(*own, Some(value(it)))).collect()
+            }
+            (known, _) => keep(members.iter().any(|member| Some(value(member)) == known)),
+        },
+        Literal::Range(result, from, to) => {
+            let (from, to) = (value(from) % 5, value(to) % 5);
+            (from..to).chain(to + 1..=from).flat_map(|it| bind(*result, Some(it))).collect()
+        }
+        Literal::LeastPair([first, second], pair, body) => {
+            let least = matches(body, bindings, relations, fuel)?
+                .iter()
+                .map(|it| pair.map(|term| term.value(it)))
+                .min();
+            let mut bindings = bindings;
+            [bindings[*first], bindings[*second]] = least.unwrap_or_default();
+            Vec::from_iter(least.map(|_| bindings))
         }
     };
     let mut found = Vec::new();

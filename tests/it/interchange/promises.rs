@@ -84,9 +84,8 @@ fn another_loop_with_the_same_node_keeps_it() {
 #[test]
 fn no_profit_makes_an_illegal_swap() {
     let scratch = Scratch::new();
-    let declaration = ".output interchange_profitable";
-    let greedy = format!("{declaration}\ninterchange_profitable(O, I) :- parent_loop(I, O).");
-    let rules = scratch.edited_rules("interchange/profit.dl", declaration, &greedy);
+    let greedy = "After < Before ; parent_loop(Inner, Outer)";
+    let rules = scratch.edited_rules("interchange/profit.dl", "After < Before", greedy);
     let mut apply = loopdl();
     apply.args([
         "apply",

@@ -19,7 +19,7 @@ const OVER_FACTS: &str = "
         Inputs = count : { incoming(Phi, _, _, _) }.";
 
 /// Every row that a command writes with `-D`, after its relation's name, sorted.
-fn rows_written(command: &mut Command) -> Vec<String> {
+pub fn rows_written(command: &mut Command) -> Vec<String> {
     let out = Scratch::new();
     command.arg("-D").arg(out.path("")).succeed();
     let mut rows = Vec::new();

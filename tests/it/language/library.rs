@@ -2,15 +2,8 @@
 
 use std::fs;
 
+use super::ask;
 use crate::support::{Run, Scratch, loopdl, project};
-use crate::workbench::{KERNELS, answers};
-
-/// The answers to a query on [`KERNELS`], with a program.
-fn ask(program: &str, query: &str) -> Vec<String> {
-    let scratch = Scratch::new();
-    let (program, module) = (scratch.write("mine.dl", program), scratch.write("k.ll", KERNELS));
-    answers(loopdl().args(["query", query, "--program"]).args([program, module]))
-}
 
 #[test]
 fn the_library_has_no_warnings() {
@@ -78,4 +71,44 @@ fn a_literal_matches_values_and_expressions_by_spelling() {
         "stride text %i",
     ];
     assert_eq!(ask(program, "found(How, Phi)"), expected);
+}
+
+#[test]
+fn a_relation_that_another_file_uses_has_a_comment() {
+    let files = walkdir::WalkDir::new(project("rules")).into_iter().flatten();
+    for file in files.filter(|file| file.file_type().is_file()) {
+        let text = fs::read_to_string(file.path()).unwrap();
+        for (above, line) in text.lines().zip(text.lines().skip(1)) {
+            let is_shared = line.starts_with(".decl") && !line.contains(") private");
+            let is_comment = above.starts_with("//") && !above.starts_with("// ----");
+            assert!(!is_shared || is_comment, "{line}");
+        }
+    }
+}
+
+#[test]
+fn the_sets_of_words_hold_all_that_the_facts_have() {
+    let scratch = Scratch::new();
+    let columns = [
+        ("opcode", "opcode"),
+        ("flag", "flag"),
+        ("effect", "effect"),
+        ("icmp", "predicate"),
+        ("fcmp", "predicate"),
+        ("type_kind", "kind"),
+        ("constant", "kind"),
+        ("global", "kind"),
+        ("argument_attribute", "attribute"),
+    ];
+    let mut program = String::from(".decl seen() output\n");
+    for (relation, column) in columns {
+        let query = format!("{relation}({column}: Word)");
+        let rows = super::answers(loopdl().args(["query", &query, "tests/rules", "tests/cases"]));
+        assert!(!rows.is_empty(), "{relation}");
+        for word in rows.iter().filter_map(|row| row.rsplit(' ').next()) {
+            program += &format!("seen() :- {relation}({column}: \"{word}\").\n");
+        }
+    }
+    let ran = loopdl().arg("check").arg(scratch.write("seen.dl", program)).run();
+    assert_eq!(ran.stderr, "0 errors, 0 warnings\n");
 }

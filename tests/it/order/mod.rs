@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use fastrand::Rng;
+use regex_lite::Regex;
 
 use crate::generate::Program;
 use crate::support::{Run, Scratch, Tables, assert_same_tables, loopdl, project, results};
@@ -70,7 +71,9 @@ fn statements(folder: &Path) -> Vec<String> {
             let code = line.split("//").next().unwrap().trim_end();
             match statements.last_mut() {
                 _ if code.is_empty() => {}
-                Some(open) if code.starts_with([' ', ')']) || open.ends_with(',') => *open += code,
+                Some(open) if code.starts_with([' ', ')', '}', ';']) || open.ends_with(',') => {
+                    *open += code
+                }
                 _ => statements.push(code.to_string()),
             }
         }
@@ -82,11 +85,20 @@ fn statements(folder: &Path) -> Vec<String> {
 fn shuffle_body(statement: &str, rng: &mut Rng) -> String {
     let Some((head, body)) = statement.split_once(":-") else { return statement.into() };
     let (mut depth, mut quoted, mut is_conjunction) = (0, false, true);
+    // The commas of an `if`'s condition and of `only`'s variables part no literals.
+    let operand_block = Regex::new(r"(:|in|none|some|forall|=>) \}").unwrap();
+    let unfinished = Regex::new(r"\bif [^}]*$|\bonly [^:]*$").unwrap();
+    let mut outline = String::new();
     let separates = |c: char| {
         quoted ^= c == '"';
-        depth += if quoted { 0 } else { i32::from("({".contains(c)) - i32::from(")}".contains(c)) };
+        depth +=
+            if quoted { 0 } else { i32::from("({[".contains(c)) - i32::from(")}]".contains(c)) };
         is_conjunction &= quoted || depth > 0 || !";.".contains(c);
-        c == ',' && depth == 0 && !quoted
+        outline.extend(Some(c).filter(|_| depth == 0 && !quoted));
+        c == ','
+            && depth == 0
+            && !quoted
+            && !unfinished.is_match(&operand_block.replace_all(&outline, "$1"))
     };
     let mut literals: Vec<&str> = body.strip_suffix('.').unwrap().split(separates).collect();
     if is_conjunction {

@@ -86,7 +86,10 @@ fn an_impossible_plan_is_an_error_that_leaves_the_file_whole() {
         ("fold-phi", "foldable(Phi, Op) :- phi(Phi, _), operand(Op, _, Phi)."),
         ("sink-extracts", "sink_from(Inst, Loop) :- loop(Loop), terminator(Loop, Inst)."),
         ("sink-extracts", "sink_from(Extract, Loop) :- extract_trapped(Extract, Loop)."),
-        ("sink-extracts", "sink_from(Extract, Loop) :- extract_needed_inside(Extract, Loop)."),
+        (
+            "sink-extracts",
+            "sink_from(Extract, Loop) :- looping_extract(Extract, Loop), !extract_idle_in(Extract, Loop).",
+        ),
         (
             "sink-extracts",
             "sink_to_edge(Block, Block, Extract) :- sink_from(Extract, _), entry(Block, _).",
@@ -95,8 +98,9 @@ fn an_impossible_plan_is_an_error_that_leaves_the_file_whole() {
     let (scratch, original) = (Scratch::new(), fs::read(input("sink.ll")).unwrap());
     loopdl().args(["rules", "export"]).arg(scratch.path("rules")).succeed();
     let file = scratch.write("module.ll", &original);
+    let sink_rules = fs::read_to_string(scratch.path("rules/rewrites/sink.dl")).unwrap();
     for (rewrite, plan) in plans {
-        scratch.write("rules/edit.dl", plan);
+        scratch.write("rules/rewrites/sink.dl", format!("{sink_rules}{plan}"));
         let mut command = loopdl();
         command.args(["apply", rewrite, "--rules"]).arg(scratch.path("rules"));
         let ran = command.arg(&file).arg("-o").arg(&file).run();

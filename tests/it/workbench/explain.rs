@@ -16,6 +16,11 @@ doubled(Phi) :- phi(Phi, _), operand(User, _, Phi), binary(User, \"mul\", _, _).
 .decl either(to: number)
 either(To) :- far(To).
 either(To) :- arc(To, _), 1 = count : { arc(To, _) }.
+private rising(From) :- arc(From, _), forall { arc(From, To) } => { To > From }.
+private graded(To, Grade) :- arc(to: To), if far(To) { Grade = 1 } else { Grade = 0 }.
+.decl least(to: number, from: number)
+least(To, From) :- arc(From, To).
+least(To, Later) <= least(To, Sooner) :- Sooner < Later.
 ";
 
 fn explain(atom: &str, options: &[&str]) -> String {
@@ -124,5 +129,19 @@ fn a_faulty_atom_is_a_wrong_command_line() {
     for (atom, message) in cases {
         let ran = loopdl_in(&workshop(), &["explain", atom, "k.ll"]).run();
         assert!(ran.status == Some(2) && ran.stderr.contains(message), "{atom}: {ran:?}");
+    }
+}
+
+#[test]
+fn the_added_forms_are_shown_as_they_are_written() {
+    let cases = [
+        ("rising(1)", "└─ forall { arc(1, To) } => { To > 1 }\n"),
+        ("rising(2)", "fails at forall { arc(2, To) } => { To > 2 }: for To = 1\n"),
+        ("graded(to: 2)", "├─ none { far(2) }\n"),
+        ("least(4, ..)", "least(4, 1)  mine.dl:19\n└─ arc(1, 4)"),
+    ];
+    for (atom, part) in cases {
+        let text = explain(atom, &[]);
+        assert!(text.contains(part), "{text}");
     }
 }
