@@ -57,7 +57,9 @@ pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -
         lints::check_use_of_library(&program, first_user, &mut warnings);
         words::check(&program, first_user, &mut warnings);
         subsumptions.separate(&mut program);
-        demand::feed(&mut program, first_user, &mut errors);
+        for fault in demand::feed(&mut program, first_user) {
+            if fault.is_urgent { warnings.push(fault) } else { errors.push(fault) }
+        }
         projections::add_projections(&mut program);
         program.strata = strata::stratify(&program, &mut errors);
     }

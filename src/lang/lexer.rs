@@ -100,6 +100,7 @@ fn qualified_length(text: &str) -> usize {
     }
     while let Some(member) = text[length..].strip_prefix('.')
         && member.starts_with(|first: char| first.is_ascii_alphabetic() || "_?".contains(first))
+        && !is_directive(member, false)
     {
         length += 1 + word_length(member);
     }

@@ -314,8 +314,9 @@ impl Program {
 
     /// Whether a relation must stay empty, as all in the library's `invariants.dl` must.
     pub fn is_invariant(&self, relation: RelationId) -> bool {
-        let Relation { in_library, span, .. } = self.relations[relation];
+        let Relation { in_library, role, span, .. } = self.relations[relation];
         in_library
+            && role == Role::Written
             && std::path::Path::new(&self.sources[span.source].path).ends_with("invariants.dl")
     }
 

@@ -97,3 +97,17 @@ fn every_link_leads_somewhere() {
         }
     }
 }
+
+#[test]
+fn the_languages_forms_are_taught_with_rules_of_the_library() {
+    let files = walkdir::WalkDir::new(project("rules")).into_iter().flatten();
+    let library: String = files.filter_map(|file| fs::read_to_string(file.path()).ok()).collect();
+    let page = fs::read_to_string(project("docs/language.md")).unwrap();
+    let (_, forms) = page.split_once("Each example below is from the library.").unwrap();
+    let examples = blocks(forms).into_iter().filter(|&(_, language, _)| language == "prolog");
+    let lines: Vec<&str> = examples.flat_map(|(.., text)| text.lines()).collect();
+    assert!(lines.len() > 20);
+    for line in lines {
+        assert!(library.lines().any(|own| own == line), "{line}");
+    }
+}

@@ -27,7 +27,7 @@ type Copy = HashMap<RelationId, RelationId>;
 
 struct Feeder<'p> {
     program: &'p mut Program,
-    errors: &'p mut Vec<Diagnostic>,
+    faults: Vec<Diagnostic>,
     graph: Graph,
     /// By demand, as are the rest: the relations that it asks for.
     answers: BTreeMap<RelationId, Vec<RelationId>>,
@@ -42,7 +42,8 @@ struct Feeder<'p> {
     first_feed: usize,
 }
 
-pub fn feed(program: &mut Program, first_user: usize, errors: &mut Vec<Diagnostic>) {
+/// Gives the faults: those that are urgent are warnings, and the rest errors.
+pub fn feed(program: &mut Program, first_user: usize) -> Vec<Diagnostic> {
     let mut answers = BTreeMap::<_, Vec<_>>::new();
     for (id, relation) in program.relations.iter().enumerate() {
         relation
@@ -70,7 +71,7 @@ pub fn feed(program: &mut Program, first_user: usize, errors: &mut Vec<Diagnosti
     let (first_feed, covered, copies) = (program.rules.len(), HashMap::new(), Default::default());
     let mut feeder = Feeder {
         program,
-        errors,
+        faults: Vec::new(),
         graph,
         answers,
         definitions,
@@ -88,6 +89,7 @@ pub fn feed(program: &mut Program, first_user: usize, errors: &mut Vec<Diagnosti
             feeder.program.rules[index].body = body;
         }
     }
+    feeder.faults
 }
 
 impl Feeder<'_> {
@@ -203,7 +205,7 @@ impl Feeder<'_> {
                 "`{name}` is computed on demand, so other premises must bind its {}",
                 key.join(" and ")
             );
-            self.errors.push(Diagnostic::new(literal.span, message));
+            self.faults.push(Diagnostic::new(literal.span, message));
         }
     }
 
@@ -248,14 +250,19 @@ impl Feeder<'_> {
                 return;
             }
         }
+        let name = &self.program.relations[atom.relation].name;
+        let message = format!(
+            "what this asks of `{name}` depends on the answer, through a negation or an aggregate"
+        );
+        let (fault, demand) = (Diagnostic::new(span, message), &self.program.relations[demand]);
         // A named demand has rows of its own, and the use is left with those.
-        if self.program.relations[demand].role == Role::Made {
-            let name = &self.program.relations[atom.relation].name;
-            let message = format!(
-                "what this asks of `{name}` depends on the answer, through a negation or an aggregate"
-            );
-            self.errors.push(Diagnostic::new(span, message));
-        }
+        self.faults.push(match demand.role {
+            Role::Written => {
+                let help = format!("it has only the rows that `{}` asks for", demand.name);
+                Diagnostic { is_urgent: true, ..fault.with_help(help) }
+            }
+            _ => fault,
+        });
     }
 
     fn is_covered(&mut self, demand: RelationId, key: &[Term], known: &[Literal]) -> bool {
@@ -306,7 +313,7 @@ impl Feeder<'_> {
         self.copies.1 += 1;
         if self.copies.1 > MAX_COPIES {
             let message = format!("more than {MAX_COPIES} uses on demand depend on each other");
-            self.errors
+            self.faults
                 .extend((self.copies.1 == MAX_COPIES + 1).then(|| Diagnostic::new(span, message)));
             return false;
         }

@@ -4,7 +4,7 @@
 use super::super::alternatives::{MAX_ALTERNATIVES, Signed, alternatives};
 use super::super::diagnostic::Diagnostic;
 use super::super::program::{
-    Aggregate, Comparison, Condition, Fold, Literal, Span, Term, Variable,
+    Aggregate, Comparison, Condition, Fold, Literal, MAX_LITERALS, Span, Term, Variable,
 };
 use super::super::syntax::{Formula, Name, Reach};
 use super::Lowering;
@@ -23,6 +23,9 @@ impl<'a> Lowering<'_, 'a> {
             return self.give_up(Diagnostic::new(span, message));
         };
         for premises in alternatives {
+            if self.literal_count > MAX_LITERALS {
+                return;
+            }
             self.refute(span, |inside| {
                 inside.conjunction(Vec::new(), &premises);
                 if let Some((conclusion, place)) = conclusion {

@@ -208,6 +208,10 @@ fn doubtful_rules_get_a_warning_and_sound_ones_none() {
         (".decl b(x: number) a(X) :- b(X).", Some("the relation `b` is always empty")),
         ("a(X) :- depth(_, X), depth(_, Y), X < Y.", Some("this atom makes a cross product")),
         ("a(1) :- walked_phi(_).", Some("`walked_phi` is internal to the library")),
+        (
+            ".decl b(e: Expr) output b(@constant(0, 8)). b(F) :- b(E), form(@latest(E), F).",
+            Some("it has only the rows that `wanted_form` asks for"),
+        ),
         ("a(1) :- latch_needs(_, _).", Some("`latch_needs` is internal to the library")),
         ("a(1) :- opcode(_, \"laod\").", Some("did you mean `load`?")),
         ("a(1) :- phi_kind(kind: Kind), Kind in {\"sum\", \"summ\"}.", Some("did you mean `sum`?")),

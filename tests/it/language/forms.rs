@@ -32,8 +32,7 @@ fn the_new_keywords_are_still_names() {
         forall(1). none(1). some(1). only(1). if(1). else(1). in(1). private(1). on(1). range(1). slt(1).
         given(if + only) :- forall(if), none(only), some(in), only(on), if(private), else(slt), in(none),
             private(forall), on(given), range(some), slt(else), only band 1 = 1, if = count : { if(_) }.
-        .output given
-        .decl last() last() :- true.last().";
+        .output given.decl last() last() :- true.last().";
     assert_eq!(rows_of(program), ["given 2"]);
 }
 
