@@ -10,8 +10,10 @@ mod lang;
 mod programs;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use lang::{Compiled, Layers, Program, Source, rewrites};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=rules");
@@ -26,14 +28,37 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("built_in_rules.rs"), format!("&{files:?}"))?;
-    let source = |(path, text)| lang::Source { path: format!("rules/{path}"), text };
-    let lang::Compiled { program, errors, .. } =
-        lang::compile(files.into_iter().map(source).collect(), Vec::new(), None);
-    if let Some(error) = errors.first() {
-        return Err(format!("{}: {}", program.place(error.span), error.message).into());
-    }
+    let source = |(path, text)| Source { path: format!("rules/{path}"), text };
+    let folder = Path::new("rules").join(rewrites::FOLDER);
+    let (programs, library): (Vec<_>, Vec<_>) =
+        files.into_iter().map(source).partition(|it| Path::new(&it.path).starts_with(&folder));
+    let program = compile(&library, Vec::new())?;
     fs::write(out.join("built_in_program"), postcard::to_stdvec(&program)?)?;
     #[cfg(feature = "crepe")]
     fs::write(out.join("crepe_programs.rs"), programs::generate(&program)?)?;
-    Ok(())
+
+    let mut table = String::new();
+    let paths = programs.iter().map(|source| Path::new(&source.path));
+    for path in paths.filter(|path| path.parent() == Some(&folder)) {
+        let mut program = compile(&library, rewrites::with_includes(path, &programs))?;
+        rewrites::keep_edits(&mut program);
+        // The binary holds the texts once.
+        program.sources.iter_mut().for_each(|source| source.text.clear());
+        let name = path.file_stem().unwrap_or_default();
+        fs::write(out.join(name), postcard::to_stdvec(&program)?)?;
+        table += &format!("({name:?}, include_bytes!({:?})), ", out.join(name));
+    }
+    Ok(fs::write(out.join("built_in_rewrites.rs"), format!("&[{table}]"))?)
+}
+
+fn compile(library: &[Source], rewrite: Vec<Source>) -> Result<Program, String> {
+    let layers = Layers { library: library.into(), rewrite, user: Vec::new() };
+    let Compiled { program, errors, .. } = lang::compile(layers, None);
+    let place =
+        |error: &lang::Diagnostic| format!("{}: {}", program.place(error.span), error.message);
+    if errors.is_empty() {
+        Ok(program)
+    } else {
+        Err(errors.iter().map(place).collect::<Vec<_>>().join("; "))
+    }
 }

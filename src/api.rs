@@ -7,11 +7,12 @@ use csv::StringRecord;
 use serde::de::DeserializeOwned;
 
 use crate::analysis::{self, Database, Engine, Settings};
-use crate::apply::{self, Applier, Rewrite};
+use crate::apply::{self, Applier};
 use crate::error::{Error, Result};
 use crate::input::{self, LoadOptions};
 use crate::lang::{Program, RelationId};
-use crate::{extract, facts, library, llvm};
+use crate::library::{self, RuleFiles};
+use crate::{extract, facts, llvm};
 
 /// A verified module of LLVM IR.
 pub struct Module(llvm::Module);
@@ -39,7 +40,7 @@ impl Module {
         self.0.run_passes(pipeline)
     }
 
-    /// Runs rewrites in order, named as for `loopdl apply`, and gives back the verified module
+    /// Runs rewrites in order, given by name or by path as for `loopdl apply`, and gives back the verified module
     /// with the number of edits made. A module that a rewrite fails on is dropped.
     ///
     /// ```
@@ -66,16 +67,16 @@ impl Module {
         rules: &Rules,
         rewrites: impl IntoIterator<Item = &'a str>,
     ) -> Result<(Self, usize)> {
-        let rewrites: Vec<_> = rewrites.into_iter().map(Rewrite::named).collect::<Result<_>>()?;
         let options = apply::Options {
-            settings: rules.settings(),
+            settings: Settings::default(),
             function: None,
             max_loop_depth: LoadOptions::default().max_loop_depth,
             max_rounds: apply::DEFAULT_MAX_ROUNDS,
             describe: false,
         };
-        let summary =
-            Applier::new(rules.program.clone(), options).apply(&mut self.0, &rewrites, None)?;
+        let appliers =
+            rules.files.rewrites(rewrites)?.into_iter().map(|it| Applier::new(it, &options));
+        let summary = apply::apply(&mut self.0, &mut appliers.collect::<Result<Vec<_>>>()?, None)?;
         Ok((self, summary.outcomes.iter().map(|outcome| outcome.edits).sum()))
     }
 
@@ -89,6 +90,8 @@ impl Module {
 #[derive(Clone)]
 pub struct Rules {
     program: Arc<Program>,
+    /// What a rewrite is compiled over.
+    files: Arc<RuleFiles>,
     engine: Engine,
 }
 
@@ -101,7 +104,13 @@ impl Rules {
     /// A folder of `.dl` files in place of the built-in ones, as with `--rules`, and a program
     /// on top of them, as with `loopdl run`. Either may be left out.
     pub fn load(library: Option<&Path>, program: Option<&Path>) -> Result<Self> {
-        Ok(Self { program: Arc::new(library::load(library, program)?), engine: Engine::Datafrog })
+        let files = RuleFiles::read(library, program)?;
+        let program = if library.or(program).is_some() {
+            files.clone().load(None)?
+        } else {
+            library::load(None, None)?
+        };
+        Ok(Self { program: Arc::new(program), files: Arc::new(files), engine: Engine::Datafrog })
     }
 
     /// The built-in rules as crepe compiled them, as with `--engine crepe`.

@@ -177,6 +177,9 @@ functors! { algebra, symbols;
         i64::from(algebra.summary(expr).latest().map_or(-1, |(rank, _)| rank.place));
     value_before(expr: Expr, value: Entity, none: Entity) =>
         algebra.value_before(expr, value.0).unwrap_or(none.0);
+    operation(expr: Expr) => algebra.operation(expr)?.0;
+    operand(expr: Expr, slot: u32) => *algebra.operation(expr)?.1.get(slot as usize)?;
+    entity(expr: Expr) => algebra.entity(algebra.as_atom(expr)?)?;
     latest_variable(expr: Expr) => algebra.variable_before(expr, None)?;
     variable_before(expr: Expr, variable: Expr) =>
         algebra.variable_before(expr, Some(algebra.summary(variable).latest()?.0))?;
@@ -222,6 +225,13 @@ functors! { algebra, symbols;
         algebra.spell(cell, symbols, &mut text, Symbols::write_spelling);
         symbols.text(&text)
     };
+    unqualified(text: Cell, function: Entity) => {
+        let mut qualifier = String::new();
+        symbols.write_spelling(function.0, &mut qualifier);
+        let text = symbols.as_text(text)?.replace(&(qualifier + ":"), "");
+        symbols.text(&text)
+    };
+    layout(entity: Entity) => entity.0.bits();
 }
 
 impl Comparison {

@@ -12,6 +12,7 @@ mod functors;
 mod inspect;
 mod int;
 mod opaque;
+mod operation;
 mod polynomial;
 mod pool;
 mod print;
@@ -32,7 +33,6 @@ pub use functors::FUNCTORS;
 use int::Int;
 use pool::{Pool, ids};
 use prove::{Assumption, Predicate};
-pub use shape::{Shape, ShapeKind};
 use summary::Summary;
 
 /// One module's expressions.

@@ -29,7 +29,12 @@ impl Algebra {
         self.single_term(one, &value, width)
     }
 
-    fn single_term(&mut self, monomial: MonomialId, factor: &Int, width: u32) -> Option<Expr> {
+    pub(super) fn single_term(
+        &mut self,
+        monomial: MonomialId,
+        factor: &Int,
+        width: u32,
+    ) -> Option<Expr> {
         let (factor, mut terms) = (factor.wrapped(width), Terms::new());
         if !factor.is_zero() {
             terms.push(Term { monomial, coefficient: self.ints.intern(factor) });

@@ -1,4 +1,4 @@
-//! An expression as a plain tree, for code that emits it as IR.
+//! An expression as a plain tree, which orders expressions by what they are.
 
 use num_bigint::BigInt;
 
@@ -6,13 +6,13 @@ use super::{Algebra, Atom, AtomId, Expr, Extremum, Sign};
 use crate::facts::Cell;
 
 /// An integer of `width` bits. Its depth is bounded, so a walk may recurse.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shape {
     pub width: u32,
     pub kind: ShapeKind,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ShapeKind {
     /// Signed.
     Constant(BigInt),
@@ -33,18 +33,18 @@ pub enum ShapeKind {
 }
 
 impl Algebra {
-    /// The tree of a cell that holds an expression. Operands come in no particular order.
+    /// The tree of a cell that holds an expression. Operands are sorted, constants first.
     pub fn shape(&self, cell: Cell) -> Option<Shape> {
         Some(self.shape_of(Expr::of(cell)?.0))
     }
 
-    fn shape_of(&self, expr: Expr) -> Shape {
+    pub(super) fn shape_of(&self, expr: Expr) -> Shape {
         let width = self.bits(expr);
         let constant = |value: BigInt| Shape { width, kind: ShapeKind::Constant(value) };
         let join = |mut parts: Vec<Shape>, kind: fn(Vec<Shape>) -> ShapeKind| match parts.len() {
             0 => constant(0.into()),
             1 => parts.remove(0),
-            _ => Shape { width, kind: kind(parts) },
+            _ => Shape { width, kind: kind(sorted(parts)) },
         };
         let terms = self.terms(expr).iter().map(|&term| {
             let atoms = &self.monomials[term.monomial];
@@ -67,7 +67,7 @@ impl Algebra {
             Atom::Quotient(left, right) => ShapeKind::Quotient(boxed(left), boxed(right)),
             Atom::Extreme(sign, end, operands) => {
                 let operands = operands.iter().map(|&operand| self.shape_of(operand));
-                ShapeKind::Extreme(*sign, *end, operands.collect())
+                ShapeKind::Extreme(*sign, *end, sorted(operands.collect()))
             }
         };
         match self.own_width(atom).filter(|&own| own != width) {
@@ -77,4 +77,10 @@ impl Algebra {
             None => Shape { width, kind },
         }
     }
+}
+
+/// The algebra's own order follows interner ids.
+fn sorted(mut shapes: Vec<Shape>) -> Vec<Shape> {
+    shapes.sort_unstable();
+    shapes
 }

@@ -18,7 +18,7 @@ use crate::engine::{self, Evaluation, Host, Schedule};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Facts, Symbols, Table};
 use crate::lang::{Literal, Program, RelationId, Term, inlined_rules};
-use crate::library::BUILT_IN;
+use crate::library;
 
 /// Which evaluator runs the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -118,7 +118,16 @@ impl Analyzer {
         &self.needed_facts
     }
 
-    pub fn evaluate(&mut self, mut facts: Facts) -> Result<Database> {
+    pub fn evaluate(&mut self, facts: Facts) -> Result<Database> {
+        self.evaluate_given(facts, None)
+    }
+
+    /// The same, with rows to start from for a relation that is no input.
+    pub fn evaluate_given(
+        &mut self,
+        mut facts: Facts,
+        given: Option<(RelationId, Table)>,
+    ) -> Result<Database> {
         let uses_paths = self.bindings.paths.iter().any(|(id, _)| self.inputs.contains(id));
         let paths =
             if uses_paths { PathRelations::new(&mut facts) } else { PathRelations::default() };
@@ -126,7 +135,8 @@ impl Analyzer {
         drop(graph);
         let bindings = self.bindings.clone();
         let mut context = Context { bindings, symbols, algebra: Algebra::default(), paths };
-        let tables = self.input_tables(tables, &context)?;
+        let mut tables = self.input_tables(tables, &context)?;
+        given.into_iter().for_each(|(relation, rows)| tables[relation] = Some(rows));
         #[cfg(feature = "crepe")]
         if self.settings.engine == Engine::Crepe {
             let needed: Vec<RelationId> = self.schedule.relations().collect();
@@ -197,7 +207,7 @@ impl Analyzer {
 
 fn check_crepe_can_run(program: &Program, settings: Settings) -> Result<()> {
     let texts = program.sources.iter().map(|source| source.text.as_str());
-    let obstacle = if !texts.eq(BUILT_IN.iter().map(|&(_, text)| text)) {
+    let obstacle = if !texts.eq(library::built_in_texts()) {
         "runs the built-in rules only, since it is compiled from them; use --engine datafrog for others"
     } else if settings.profile || settings.trace {
         "cannot profile or explain; use --engine datafrog"
@@ -234,9 +244,22 @@ impl Database {
         self.context.write_spelling(cell, out);
     }
 
+    pub fn spelling(&self, cell: Cell) -> String {
+        let mut text = String::new();
+        self.write_spelling(cell, &mut text);
+        text
+    }
+
     /// Writes any cell as dumps spell it.
     pub fn write_qualified(&self, cell: Cell, out: &mut String) {
         self.context.write_qualified(cell, out);
+    }
+
+    /// That is also how a rule wrote a text such as `i1 true`, which then came to mean an entity.
+    pub fn qualified(&self, cell: Cell) -> String {
+        let mut text = String::new();
+        self.write_qualified(cell, &mut text);
+        text
     }
 
     /// When a row was first derived: 0 for a fact, and always later than the rows of some

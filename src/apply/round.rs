@@ -1,166 +1,179 @@
-//! What a driver works with: the rules' rows, the IR behind their cells, and an editor.
-
-use std::cell::Cell as Slot;
+//! Carries out one round's rows: it makes what is new, wires it, places it, and only then erases.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Functions, Note, Outcome};
-use crate::analysis::Database;
+use super::flow::Flow;
+use super::make::Names;
+use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::facts::{Cell, Content};
-use crate::lang::Program;
-use crate::llvm::{Block, Editor, Inst, Module, Value};
+use crate::facts::Cell;
+use crate::llvm::{Change, Editor, Inst, Module, Value, require};
 
-pub type Memory<'m> = FxHashMap<Value<'m>, usize>;
+/// Verbs of which only one row may speak of a subject, and how many columns name that.
+#[rustfmt::skip]
+const EXCLUSIVE: [(&str, usize); 10] = [
+    ("compute", 1), ("jump", 1), ("replace", 1), ("move erase", 1), ("split_block", 1),
+    ("set_flag drop_flag", 2), ("take_metadata drop_metadata", 2), ("set_operand", 2),
+    ("set_successor", 2), ("split_edge", 2),
+];
 
-/// Whether the library lacks a relation that earlier releases did not export. Its rows only save rounds.
-pub(super) fn is_excused(program: &Program, relation: &str) -> bool {
-    relation == "fold_descent" && program.library_relation(relation).is_none()
-}
+/// Things, each with the row that it comes from.
+pub type ByRow<T> = Vec<(T, usize)>;
 
-/// Those of some sorted rows that start with `subject`.
-pub fn rows_about<const ARITY: usize>(rows: &[[Cell; ARITY]], subject: Cell) -> &[[Cell; ARITY]] {
-    let rest = &rows[rows.partition_point(|row| row[0] < subject)..];
-    &rest[..rest.partition_point(|row| row[0] == subject)]
-}
-
-/// One round of one rewrite. Edited rules can put anything in a row, so every way from a
-/// cell to the IR is checked.
 pub struct Round<'m, 'a> {
+    pub module: &'m Module,
     pub editor: Editor<'m>,
-    pub database: &'a Database,
-    /// What the driver keeps from one round to the next.
-    pub memory: &'a mut Memory<'m>,
-    program: &'a Program,
-    values: &'a [Value<'m>],
-    describe: bool,
-    /// Each with the cell of its function. The texts are empty unless `describe` is set.
-    notes: Vec<(Option<Cell>, Note)>,
-    /// The local entity that was last looked up, which tells where an error arose.
-    latest: Slot<Option<Cell>>,
+    pub plan: &'a Plan<'a>,
+    /// What each entity was when the round began.
+    pub entities: &'a [Value<'m>],
+    /// The row in hand, which an error is blamed on.
+    pub at: usize,
+    /// The rows that ask for what is so already.
+    pub idle: FxHashSet<usize>,
+    pub names: Names<'m>,
+    pub flow: Flow<'m>,
+    /// The instructions that the verifier may object to.
+    pub suspects: ByRow<Inst<'m>>,
 }
 
-impl<'m, 'a> Round<'m, 'a> {
-    pub(super) fn new(
-        module: &'m Module,
-        program: &'a Program,
-        database: &'a Database,
-        values: &'a [Value<'m>],
-        memory: &'a mut Memory<'m>,
-        describe: bool,
-    ) -> Self {
-        let (editor, latest) = (Editor::new(module), Slot::new(None));
-        Self { editor, database, memory, program, values, describe, notes: Vec::new(), latest }
-    }
-
-    /// The rows of a relation that the rewrite `reads`, sorted, which puts entities in layout order.
-    pub fn rows<const ARITY: usize>(&self, name: &str) -> Result<Vec<[Cell; ARITY]>> {
-        if is_excused(self.program, name) {
-            return Ok(Vec::new());
-        }
-        let relation = (self.program.library_relation(name))
-            .filter(|&relation| self.program.relations[relation].columns.len() == ARITY)
-            .ok_or_else(|| Error::rules(format!("`{name}` must have {ARITY} columns")))?;
-        Ok(self.database.rows(relation).filter_map(|row| row.try_into().ok()).collect())
-    }
-
-    /// The same rows, for looking up.
-    pub fn row_set<const ARITY: usize>(&self, name: &str) -> Result<FxHashSet<[Cell; ARITY]>> {
-        Ok(self.rows(name)?.into_iter().collect())
-    }
-
-    /// The value that an entity was when the round began.
-    pub fn original(&self, cell: Cell) -> Result<Value<'m>> {
-        let Content::Entity(index) = cell.content() else { return Err(self.not_a("value", cell)) };
-        if self.database.symbols().function_of(cell).is_some() {
-            self.latest.set(Some(cell));
-        }
-        Ok(self.values[index])
-    }
-
-    /// The value that stands for an entity after the edits so far.
-    pub fn value(&self, cell: Cell) -> Result<Value<'m>> {
-        Ok(self.editor.current(self.original(cell)?))
-    }
-
-    /// The same, where it must be an instruction that has not been erased.
-    pub fn inst(&self, cell: Cell) -> Result<Inst<'m>> {
-        let inst = self.value(cell)?.as_inst().filter(|inst| inst.block().is_some());
-        inst.ok_or_else(|| self.not_a("remaining instruction", cell))
-    }
-
-    /// The instructions that some sorted rows pair with `subject`.
-    pub fn insts_about(&self, rows: &[[Cell; 2]], subject: Cell) -> Result<Vec<Inst<'m>>> {
-        rows_about(rows, subject).iter().map(|row| self.inst(row[1])).collect()
-    }
-
-    pub fn block(&self, cell: Cell) -> Result<Block<'m>> {
-        self.value(cell)?.as_block().ok_or_else(|| self.not_a("block", cell))
-    }
-
-    /// A slot or position.
-    pub fn index(&self, cell: Cell) -> Result<usize> {
-        let number = self.database.symbols().as_number(cell);
-        number.and_then(|number| number.try_into().ok()).ok_or_else(|| self.not_a("slot", cell))
-    }
-
-    /// Any cell as reports spell it.
-    pub fn spell(&self, cell: Cell) -> String {
-        let mut text = String::new();
-        self.database.write_spelling(cell, &mut text);
-        text
-    }
-
-    fn not_a(&self, kind: &str, cell: Cell) -> Error {
-        Error::rules(format!("{} is not a {kind}", self.spell(cell)))
-    }
-
-    /// Counts an edit. Each `{}` of the text stands for a cell, and the first is a local entity.
-    pub fn note_edit(&mut self, text: &str, cells: &[Cell]) {
-        self.note(false, text, cells);
-    }
-
-    /// Counts a refusal, whose text ends in its reason.
-    pub fn note_refusal(&mut self, text: &str, cells: &[Cell]) {
-        self.note(true, text, cells);
-    }
-
-    fn note(&mut self, is_refusal: bool, template: &str, cells: &[Cell]) {
-        let function = cells.first().and_then(|&cell| self.database.symbols().function_of(cell));
-        let mut note = Note { is_refusal, function: String::new(), text: String::new() };
-        if self.describe {
-            let spellings = cells.iter().map(|&cell| self.spell(cell)).chain([String::new()]);
-            note.text.extend(
-                template.split("{}").zip(spellings).map(|(words, cell)| words.to_owned() + &cell),
-            );
-            note.function.extend(function.map(|function| self.spell(function)));
-        }
-        self.notes.push((function, note));
-    }
-
-    /// Adds to an error the entity that the driver was working on.
-    pub(super) fn locate(&self, error: Error) -> Error {
-        let Some(cell) = self.latest.get() else { return error };
-        let mut place = "near ".to_owned();
-        self.database.write_qualified(cell, &mut place);
-        error.about(place)
-    }
-
-    /// Hands over the notes, and gives the functions that changed. If those will have another
-    /// round, their refusals wait for it, so that each is counted once.
-    pub(super) fn finish(mut self, outcome: &mut Outcome, repeats: bool) -> Functions<'m> {
-        let notes = std::mem::take(&mut self.notes);
-        let changed = self.editor.changed();
-        let comes_again = |function: Option<Cell>| {
-            let function = function.and_then(|cell| self.original(cell).ok()?.as_function());
-            repeats && function.is_some_and(|function| changed.contains(&function))
-        };
-        for (function, note) in notes {
-            if !(note.is_refusal && comes_again(function)) {
-                *(if note.is_refusal { &mut outcome.refusals } else { &mut outcome.edits }) += 1;
-                outcome.notes.extend(self.describe.then_some(note));
+impl<'m> Round<'m, '_> {
+    pub fn run(&mut self, remembered: &mut FxHashMap<Value<'m>, i64>) -> Result<()> {
+        self.each("fault", |this, [_, cause]| require(false, this.plan.text(cause)?))?;
+        for (verbs, columns) in EXCLUSIVE {
+            let mut subjects = FxHashMap::default();
+            for row in verbs.split(' ').flat_map(|verb| self.plan.range(verb)) {
+                self.at = row;
+                self.no_conflict(subjects.insert(self.plan.rows[row].cells.get(..columns), row))?;
             }
         }
-        changed.clone()
+        let taken = self.each("take_metadata", |this, [inst, kind, source]| {
+            let (name, source) = (this.plan.text(kind)?, this.entity(source)?.as_inst());
+            Ok((inst, kind, source.and_then(|source| source.metadata_named(name))))
+        })?;
+        let moves = self.list_moves()?;
+        self.make_all()?;
+        self.each("set_operand", |this, [user, slot, value]| {
+            let (user, slot) = (this.suspect(user)?, this.plan.number(slot)?);
+            let value = this.value(value)?;
+            this.did(user.operand(slot) != Some(value));
+            this.editor.set_operand(user, slot, value)
+        })?;
+        let inputs = self.list_inputs()?;
+        self.replace()?;
+        let old_terminators = self.set_edges()?;
+        self.place(&moves)?;
+        self.complete_phis(&inputs)?;
+        let dropped = self.each("drop_metadata", |_, [inst, kind]| Ok((inst, kind, None)))?;
+        for ((inst, kind, node), row) in [taken, dropped].concat() {
+            self.at = row;
+            let (inst, kind) = (self.suspect(inst)?, self.plan.text(kind)?);
+            self.did(inst.metadata_named(kind) != node);
+            self.editor.set_metadata(inst, kind, node);
+        }
+        self.each("weaken", |this, [value, change]| {
+            let (value, change) = (this.value(value)?, Change::named(this.plan.text(change)?)?);
+            this.editor.drop_promises(value, change)
+        })?;
+        for (verb, is_set) in [("drop_flag", false), ("set_flag", true)] {
+            self.each(verb, |this, [inst, flag]| {
+                let (inst, flag) = (this.suspect(inst)?, this.plan.text(flag)?);
+                this.editor.set_flag(inst, flag, is_set).map(|is_change| this.did(is_change))
+            })?;
+        }
+        self.settle_loop_ids()?;
+        let dead = self.find_dead(old_terminators)?;
+        let mut heirs =
+            self.each("inherit", |this, [heir, old]| Ok((this.value(heir)?, this.inst(old)?)))?;
+        heirs.retain(|((_, old), _)| dead.contains_key(old));
+        self.pass_records(&heirs, &moves)?;
+        dead.into_keys().for_each(|inst| self.editor.erase(inst));
+        self.give_names(&heirs)?;
+        self.each("remember", |this, [entity, number]| {
+            Ok(remembered.insert(this.value(entity)?, this.plan.number(number)?))
+        })?;
+        self.verify()
+    }
+
+    /// Does something for each row of a verb.
+    pub fn each<const COLUMNS: usize, T>(
+        &mut self,
+        verb: &str,
+        mut step: impl FnMut(&mut Self, [Cell; COLUMNS]) -> Result<T>,
+    ) -> Result<ByRow<T>> {
+        let outcomes = self.plan.range(verb).map(|row| {
+            self.at = row;
+            let cells = self.plan.rows[row].cells.try_into();
+            Ok((step(self, cells.map_err(|_| Error::rules("it has the wrong columns"))?)?, row))
+        });
+        outcomes.collect()
+    }
+
+    /// Notes whether the row in hand changes anything.
+    pub fn did(&mut self, is_change: bool) {
+        self.idle.extend((!is_change).then_some(self.at));
+    }
+
+    pub fn no_conflict(&self, rival: Option<usize>) -> Result<()> {
+        rival.map_or(Ok(()), |it| {
+            Err(Error::rules(format!("it conflicts with {}", self.plan.cite(it))))
+        })
+    }
+
+    pub fn suspect(&mut self, cell: Cell) -> Result<Inst<'m>> {
+        self.inst(cell).inspect(|&inst| self.suspects.push((inst, self.at)))
+    }
+
+    fn replace(&mut self) -> Result<()> {
+        let pairs =
+            self.each("replace", |this, [old, new]| Ok([this.value(old)?, this.value(new)?]))?;
+        for ([old, new], row) in pairs {
+            self.at = row;
+            let last = self.names.replacement(new);
+            require(old == new || old != last, "the replacements go round in a circle")?;
+            self.did(old != new && old.is_used());
+            self.suspects.extend(old.users().into_iter().map(|user| (user, row)));
+            self.editor.replace_uses(old, last)?;
+            self.names.replacements.extend((old != new).then_some((old, last)));
+        }
+        Ok(())
+    }
+
+    /// What must go, and what may go and has no other users.
+    fn find_dead(
+        &mut self,
+        old_terminators: ByRow<Inst<'m>>,
+    ) -> Result<FxHashMap<Inst<'m>, usize>> {
+        let erasable = |this: &mut Self, [inst]: [Cell; 1]| {
+            let inst = this.inst(inst)?;
+            require(!inst.is_terminator(), "a block needs its terminator").map(|()| inst)
+        };
+        let listed =
+            [self.each("discard", erasable)?, self.each("erase", erasable)?, old_terminators]
+                .concat();
+        let mut dead: FxHashMap<_, _> = listed.iter().copied().collect();
+        let mut pending: Vec<_> = listed.iter().rev().map(|it| it.0).collect();
+        while let Some(inst) = pending.pop() {
+            let Some(&row) = dead.get(&inst) else { continue };
+            if let Some(user) = inst.value().users().into_iter().find(|it| !dead.contains_key(it)) {
+                self.at = row;
+                if self.plan.rows[row].verb != "discard" {
+                    let [user, inst] = [user, inst].map(|it| self.spell(it.value()));
+                    return Err(Error::rules(format!("{user} still uses {inst}")));
+                }
+                self.did(false);
+                dead.remove(&inst);
+                pending.extend(inst.operands().filter_map(Value::as_inst));
+            }
+        }
+        Ok(dead)
+    }
+
+    fn verify(&mut self) -> Result<()> {
+        let Err(complaint) = self.editor.verify(!self.plan.repeats()) else { return Ok(()) };
+        // Of those that the complaint names, the last is taken. Flags are seldom at fault.
+        self.suspects.sort_by_key(|it| !self.plan.rows[it.1].verb.ends_with("_flag"));
+        let culprit = self.editor.culprit(self.suspects.iter().map(|it| it.0));
+        self.at = culprit.and_then(|it| self.suspects.get(it)).map_or(self.at, |it| it.1);
+        Err(Error::rules(format!("it leaves invalid IR: {complaint}")))
     }
 }

@@ -2,25 +2,26 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::options::{EngineOptions, RuleOptions};
-use crate::apply::{self, Applier, REWRITES, Rewrite, Summary};
+use crate::analysis::{Engine, Settings};
+use crate::apply::{self, Applier, Summary};
 use crate::batch::{Batch, BatchOptions, Job, Profile, Task};
 use crate::error::Result;
 use crate::input::{self, Output};
-use crate::lang::Program;
+use crate::library::{self, Rewrite, RuleFiles};
 use crate::output::files;
 use crate::output::terminal::{self, DOUBTFUL, GOOD, NAME, STRONG, paint};
 use crate::text::printable;
+use crate::workbench::running::Behaviour;
 
 /// Rewrite a module as the rules direct
 #[derive(clap::Args)]
 #[command(after_help = help())]
 pub struct Args {
-    /// The rewrites to run, in order
+    /// The rewrites to run, in order: built-in names, or the paths of .dl files
     #[arg(value_name = "REWRITE[,REWRITE...]")]
     rewrites: String,
     /// IR text or bitcode, a C or C++ source, or - for standard input. A dry run takes a folder too
@@ -31,6 +32,9 @@ pub struct Args {
     /// List the edits and the refusals, and write no module
     #[arg(long)]
     dry_run: bool,
+    /// Run the module's `main` before and after, and fail if its output or status changes
+    #[arg(long)]
+    check: bool,
     #[command(flatten)]
     rules: RuleOptions,
     #[command(flatten)]
@@ -44,10 +48,11 @@ pub struct Args {
 
 fn help() -> String {
     let rewrites =
-        REWRITES.iter().map(|rewrite| format!("  {:16}{}\n", rewrite.name, rewrite.about));
+        library::built_in_rewrites().map(|(name, about)| format!("  {name:16}{about}\n"));
     format!(
         "Rewrites:\n{}\nExamples:\n  loopdl apply lcssa input.ll -o output.ll\n  \
-         loopdl apply fold-phi,sink-extracts input.bc --dry-run",
+         loopdl apply fold-phi,sink-extracts input.bc --dry-run\n  \
+         loopdl apply mine.dl program.c --check -o output.ll",
         rewrites.collect::<String>()
     )
 }
@@ -61,10 +66,10 @@ enum Form {
 
 #[derive(Serialize, Deserialize)]
 pub struct ApplyTask {
-    program: Program,
-    rewrites: Vec<String>,
+    rewrites: Vec<Rewrite>,
     options: apply::Options,
     form: Form,
+    check: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,7 +77,10 @@ pub struct Rewritten {
     summary: Summary,
     module: Vec<u8>,
     dropped_debug_info: bool,
-    profile: Profile,
+    /// What `--check` found to be the same.
+    checked: Option<String>,
+    /// One for each rewrite.
+    profiles: Vec<Profile>,
 }
 
 impl Task for ApplyTask {
@@ -80,32 +88,33 @@ impl Task for ApplyTask {
     type Output = Rewritten;
 
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<Rewritten>> {
-        let rewrites: Vec<_> =
-            self.rewrites.iter().map(|name| Rewrite::named(name)).collect::<Result<_>>()?;
+        let appliers =
+            self.rewrites.into_iter().map(|rewrite| Applier::new(rewrite, &self.options));
+        let mut appliers: Vec<_> = appliers.collect::<Result<_>>()?;
         let is_profiled = self.options.settings.profile;
-        let mut applier = Applier::new(Arc::new(self.program), self.options);
         Ok(move |job: &Job<'_>| {
             let mut module = job.module()?;
-            let summary = applier.apply(&mut module, &rewrites, job.only())?;
-            let mut profile = Profile::default();
-            for analyzer in applier.analyzers() {
-                profile.add(Profile::take(analyzer, is_profiled));
-            }
+            let before = self.check.then(|| Behaviour::before(&module)).transpose()?;
+            let summary = apply::apply(&mut module, &mut appliers, job.only())?;
+            let checked = before.map(|before| before.compare(&module)).transpose()?;
+            let profiles = appliers
+                .iter_mut()
+                .map(|it| Profile::take(&mut it.analyzer, is_profiled))
+                .collect();
             let bytes = match self.form {
                 Form::Listing => Vec::new(),
                 Form::Text => module.print(),
                 Form::Bitcode => module.bitcode(),
             };
             let dropped_debug_info = module.dropped_debug_info();
-            Ok(Rewritten { summary, module: bytes, dropped_debug_info, profile })
+            Ok(Rewritten { summary, module: bytes, dropped_debug_info, checked, profiles })
         })
     }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let rewrites =
-        args.rewrites.split(',').map(|name| Ok(Rewrite::named(name.trim())?.name.into()));
-    let rewrites = rewrites.collect::<Result<_>>()?;
+    let files = RuleFiles::read(args.rules.rules.as_deref(), None)?;
+    let rewrites = files.rewrites(args.rewrites.split(',').map(str::trim))?;
     let output = args.output.filter(|path| path.as_os_str() != "-");
     let form = match output.as_ref().and_then(|path| path.extension()) {
         _ if args.dry_run => Form::Listing,
@@ -114,7 +123,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let load = &args.batch.load;
     let options = apply::Options {
-        settings: args.engine.settings(),
+        // Only the library is compiled for the other engine, and both give the same rows.
+        settings: Settings { engine: Engine::Datafrog, ..args.engine.settings() },
         function: load
             .function
             .as_deref()
@@ -123,20 +133,21 @@ pub fn run(args: Args) -> Result<ExitCode> {
         max_rounds: args.max_rounds,
         describe: args.dry_run,
     };
-    let task = ApplyTask { program: args.rules.load(None)?, rewrites, options, form };
+    let task = ApplyTask { rewrites, options, form, check: args.check };
     let batch = match form {
         Form::Listing => Batch::discover(&[args.input], &args.batch, Output::None),
         _ => {
             let written = output.as_deref().map_or(Output::None, Output::Module);
-            if let Some(source) =
-                task.program.sources.iter().find(|it| written.is(it.path.as_ref()))
-            {
+            let read = task.rewrites.iter().flat_map(|it| &it.program.sources);
+            let mut sources = read.chain(files.rewrite_sources());
+            if let Some(source) = sources.find(|it| written.is(it.path.as_ref())) {
                 return Err(input::would_be_lost(source.path.as_ref()));
             }
             Batch::of(input::single(&args.input, load, written)?, &args.batch)
         }
     };
-    let (mut total, mut profile) = (Summary::default(), Profile::default());
+    let mut total = Summary::default();
+    let mut profiles: Vec<_> = task.rewrites.iter().map(|_| Profile::default()).collect();
     let ending = batch.run(&task, |input, rewritten| {
         if rewritten.dropped_debug_info {
             let name = &input.name;
@@ -151,12 +162,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
             None => terminal::print_bytes(&rewritten.module)?,
         }
         total.add_counts(&rewritten.summary);
-        profile.add(rewritten.profile);
+        profiles.iter_mut().zip(rewritten.profiles).for_each(|(total, profile)| total.add(profile));
+        if let Some(same) = rewritten.checked {
+            terminal::eprint(&format!("{}: runs as before: {same}\n", input.name));
+        }
         Ok(())
     })?;
-    if task.options.settings.profile {
-        profile.print(&task.program);
-    }
+    profiles
+        .iter()
+        .zip(&task.rewrites)
+        .for_each(|(profile, rewrite)| profile.print(&rewrite.program));
     if !total.outcomes.is_empty() {
         let remark = if form == Form::Listing { " (dry run)" } else { "" };
         terminal::eprint(&format!("{total}{remark}\n"));
@@ -171,9 +186,10 @@ fn listing(heading: Option<&str>, summary: &Summary) -> String {
         for note in &outcome.notes {
             let verdict =
                 if note.is_refusal { paint(DOUBTFUL, "refused") } else { paint(GOOD, "edit") };
-            let function = paint(NAME, &note.function);
+            let function = note.function.iter().map(|it| format!(" {}", paint(NAME, it)));
+            let function: String = function.collect();
             text +=
-                &format!("{} {verdict} {function}: {}\n", outcome.rewrite, printable(&note.text));
+                &format!("{} {verdict}{function}: {}\n", outcome.rewrite, printable(&note.text));
         }
     }
     match heading {

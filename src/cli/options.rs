@@ -32,7 +32,7 @@ impl RuleOptions {
 /// For a command that asks about the library's relations, or about a user's.
 #[derive(clap::Args)]
 pub struct ProgramOptions {
-    /// A program of your own, whose relations may be named too
+    /// A program of your own, or a built-in rewrite, whose relations may be named too
     #[arg(long, value_name = "PROGRAM.dl")]
     program: Option<PathBuf>,
     #[command(flatten)]

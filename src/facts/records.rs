@@ -48,6 +48,18 @@ impl Records {
         self.get(cell).map_or(1, |record| record.size)
     }
 
+    /// What a cell holds that is no record, in written order.
+    pub fn leaves(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let mut pending = SmallVec::<[Cell; 8]>::from_elem(cell, 1);
+        std::iter::from_fn(move || {
+            loop {
+                let cell = pending.pop()?;
+                let Some(parts) = self.parts(cell) else { return Some(cell) };
+                pending.extend(parts.iter().rev().copied());
+            }
+        })
+    }
+
     /// The parts in which two cells first differ: themselves, unless both are records.
     pub fn first_difference(&self, mut pair: [Cell; 2]) -> [Cell; 2] {
         while let [Some(left), Some(right)] = pair.map(|cell| self.parts(cell))

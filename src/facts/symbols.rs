@@ -143,10 +143,11 @@ impl Symbols {
         }
     }
 
-    /// The function that holds an entity, or that it is.
+    /// The function that holds an entity, or that it is. A record has that of its first entity with one.
     pub fn function_of(&self, cell: Cell) -> Option<Cell> {
         match cell.content() {
             Content::Entity(index) => self.entities[index].function,
+            Content::Record(_) => self.records.leaves(cell).find_map(|leaf| self.function_of(leaf)),
             _ => None,
         }
     }

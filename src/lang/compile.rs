@@ -19,11 +19,29 @@ pub struct Compiled {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Compiles the library, the user's files over it, and a query over both. They are the
-/// program's sources in that order. The query's answers are the only output.
-pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -> Compiled {
-    let (first_user, query_source) = (library.len(), library.len() + user.len());
-    let sources: Vec<Source> = library.into_iter().chain(user).chain(query).collect();
+/// The files of a program. Each layer sees those before it, and may hide their names.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Layers {
+    pub library: Vec<Source>,
+    /// One of the library's rewrites. It counts as part of the library.
+    pub rewrite: Vec<Source>,
+    pub user: Vec<Source>,
+}
+
+impl Layers {
+    /// The place of the user's first file among the program's sources.
+    pub fn first_user(&self) -> usize {
+        self.library.len() + self.rewrite.len()
+    }
+}
+
+/// Compiles the layers, and a query over them. They are the program's sources in that order.
+/// The query's answers are the only output.
+pub fn compile(files: Layers, query: Option<Source>) -> Compiled {
+    let (first_rewrite, first_user) = (files.library.len(), files.first_user());
+    let query_source = first_user + files.user.len();
+    let sources = [files.library, files.rewrite, files.user].into_iter().flatten();
+    let sources: Vec<Source> = sources.chain(query).collect();
     let mut compiler = Compiler {
         declarations: Declarations::new(),
         program: Program::default(),
@@ -32,7 +50,8 @@ pub fn compile(library: Vec<Source>, user: Vec<Source>, query: Option<Source>) -
         warnings: Vec::new(),
     };
     let mut layers = Vec::new();
-    for files in [0..first_user, first_user..query_source].into_iter().filter(|it| !it.is_empty()) {
+    let ranges = [0..first_rewrite, first_rewrite..first_user, first_user..query_source];
+    for files in ranges.into_iter().filter(|it| !it.is_empty()) {
         let (mut items, in_library) = (Items::default(), files.start < first_user);
         for file in files {
             parser::parse_file(&sources[file].text, file, &mut items, &mut compiler.errors);

@@ -53,7 +53,8 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
             && (relation.is_input
                 || !relation.doc.is_empty() && !relation.is_private
                 || program.is_invariant(id)
-                || is_read_by_rust(program, span));
+                || super::rewrites::is_edit(relation)
+                || is_read_elsewhere(program, span));
         if !(is_used[id] || is_offered || relation.is_output || relation.prints_size) {
             let warning = Diagnostic::new(span, format!("the relation `{name}` is unused"));
             warnings.push(warning.with_help(format!("to see its rows, add `.output {name}`")));
@@ -78,10 +79,10 @@ pub fn check_use_of_library(program: &Program, first_user: usize, warnings: &mut
     }
 }
 
-/// Whether the comment above a declaration says `Read by src/...`.
-fn is_read_by_rust(program: &Program, declaration: Span) -> bool {
+/// Whether the comment above a declaration says `Read by`, which names Rust code or a rewrite.
+fn is_read_elsewhere(program: &Program, declaration: Span) -> bool {
     let above = program.sources[declaration.source].text[..declaration.start].lines().rev().skip(1);
-    above.take_while(|line| line.starts_with("//")).any(|line| line.contains("Read by src/"))
+    above.take_while(|line| line.starts_with("//")).any(|line| line.contains("Read by "))
 }
 
 /// Finds an atom that nothing ties to the others, so that each of its rows meets all of theirs.

@@ -17,6 +17,7 @@ mod parser;
 mod private;
 mod program;
 mod projections;
+pub mod rewrites;
 mod spelling;
 mod strata;
 mod subsumption;
@@ -25,7 +26,7 @@ mod table_file;
 mod types;
 mod words;
 
-pub use compile::{Compiled, compile};
+pub use compile::{Compiled, Layers, compile};
 pub use demand::ask_by_name;
 pub use diagnostic::{Diagnostic, closest, counted, tidy};
 pub use inline::inlined_rules;

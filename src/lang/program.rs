@@ -37,6 +37,16 @@ pub struct Program {
     pub types: Vec<TypeName>,
     /// The branches of each record type and data type.
     pub records: Vec<Vec<Branch>>,
+    pub constructors: Vec<Constructor>,
+}
+
+/// A `.new` declaration.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Constructor {
+    pub tag: String,
+    pub signature: Signature,
+    /// Whether the last field stands for any number of them.
+    pub repeats: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -111,6 +121,8 @@ pub enum Role {
     /// The rows that nothing had subsumed when they appeared. Its one rule negates a relation of
     /// its own stratum, only to spare work: see `subsumption.rs`.
     Admitted,
+    /// The rows that one rule of a rewrite gives an edit relation: see `rewrites.rs`.
+    OneRule,
 }
 
 /// What a relation that is computed on demand is asked for by.
@@ -309,7 +321,10 @@ impl Program {
     pub fn library_relation(&self, name: &str) -> Option<RelationId> {
         let named = (0..self.relations.len()).filter(|&id| self.relations[id].name == name);
         let in_library = named.filter(|&id| self.relations[id].in_library);
-        in_library.min_by_key(|&id| self.relations[id].is_private)
+        // Of two layers of the library, the later one hides the earlier.
+        let remoteness =
+            |relation: &Relation| (relation.role != Role::Written, relation.is_private);
+        in_library.rev().min_by_key(|&id| remoteness(&self.relations[id]))
     }
 
     /// Whether a relation must stay empty, as all in the library's `invariants.dl` must.

@@ -15,6 +15,8 @@ pub struct Items<'a> {
     pub types: Vec<TypeDeclaration<'a>>,
     pub relations: Vec<RelationDeclaration<'a>>,
     pub functors: Vec<FunctorDeclaration<'a>>,
+    /// Each `.new`, and whether its last field repeats.
+    pub constructors: Vec<(FunctorDeclaration<'a>, bool)>,
     pub marks: Vec<(Mark, Name<'a>, TableFile)>,
     /// `.words relation(column: Set)`.
     pub closed_columns: Vec<(Name<'a>, Vec<Parameter<'a>>)>,

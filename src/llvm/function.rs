@@ -3,7 +3,7 @@
 use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyFunction};
 use super::sys::core::*;
 use super::sys::prelude::LLVMBasicBlockRef;
-use super::{Inst, Opcode, Place, Value, ValueKind, linked};
+use super::{Inst, Opcode, Value, ValueKind, linked};
 use crate::text::printable_bytes;
 
 /// A defined or declared function.
@@ -41,6 +41,11 @@ impl<'m> Function<'m> {
         unsafe {
             LLVMVerifyFunction(self.0.raw(), LLVMVerifierFailureAction::LLVMReturnStatusAction) == 0
         }
+    }
+
+    pub fn has_debug_info(self) -> bool {
+        // SAFETY: the function is live.
+        unsafe { !super::sys::debuginfo::LLVMGetSubprogram(self.0.raw()).is_null() }
     }
 
     pub fn is_defined(self) -> bool {
@@ -117,18 +122,14 @@ impl<'m> Block<'m> {
         self.instructions().take_while(|inst| inst.opcode() == Opcode::Phi)
     }
 
-    /// The place before everything in the block.
-    pub fn top(self) -> Place<'m> {
-        self.instructions().next().map_or(Place::End(self), Place::BeforeRecords)
+    /// The first instruction that an ordinary one can stand before. The block of a `catchswitch` has none.
+    pub fn after_phis(self) -> Option<Inst<'m>> {
+        self.instructions().find(|inst| inst.opcode() != Opcode::Phi && !inst.opcode().is_pad())
     }
 
-    /// The first place for an ordinary instruction. The block of a `catchswitch` has none.
-    pub fn after_phis(self) -> Option<Place<'m>> {
-        use Opcode::*;
-        let must_lead = |inst: &Inst<'m>| {
-            matches!(inst.opcode(), Phi | LandingPad | CatchPad | CleanupPad | CatchSwitch)
-        };
-        self.instructions().find(|inst| !must_lead(inst)).map(Place::BeforeRecords)
+    /// The source of each edge into the block, in no particular order.
+    pub fn predecessors(self) -> impl Iterator<Item = Self> {
+        self.0.users().into_iter().filter_map(Inst::block)
     }
 
     /// The instruction that ends the block. Only a block under construction has none.

@@ -98,6 +98,33 @@ impl<'m> Inst<'m> {
         (!block.is_null()).then(|| Block::new(block))
     }
 
+    pub fn is_phi(self) -> bool {
+        self.opcode == Opcode::Phi
+    }
+
+    pub fn is_terminator(self) -> bool {
+        self.opcode.is_terminator()
+    }
+
+    /// The instruction after it in its block.
+    fn next(self) -> Option<Self> {
+        // SAFETY: the instruction is live and in a block.
+        Value::optional(self.block().map(|_| unsafe { LLVMGetNextInstruction(self.raw()) })?)?
+            .as_inst()
+    }
+
+    /// The first instruction after it that an ordinary one can stand before.
+    pub fn after(self) -> Option<Self> {
+        if self.is_phi() { self.block()?.after_phis() } else { self.next() }
+    }
+
+    /// The instruction before it in its block.
+    pub fn previous(self) -> Option<Self> {
+        // SAFETY: the instruction is live and in a block.
+        Value::optional(self.block().map(|_| unsafe { LLVMGetPreviousInstruction(self.raw()) })?)?
+            .as_inst()
+    }
+
     /// A phi's inputs, slot by slot. Other instructions have none.
     pub fn inputs(self) -> impl Iterator<Item = (Value<'m>, Block<'m>)> {
         self.operands().zip(self.incoming_blocks())
@@ -117,6 +144,12 @@ impl<'m> Inst<'m> {
         let count = if is_terminator { unsafe { LLVMGetNumSuccessors(self.raw()) } } else { 0 };
         // SAFETY: as above, and the slot is in range.
         (0..count).map(move |slot| Block::new(unsafe { LLVMGetSuccessor(self.raw(), slot) }))
+    }
+
+    pub fn successor(self, slot: usize) -> Option<Block<'m>> {
+        // SAFETY: the instruction is a live terminator, and the slot is in range.
+        (slot < self.successors().len())
+            .then(|| Block::new(unsafe { LLVMGetSuccessor(self.raw(), slot as u32) }))
     }
 
     /// A switch's constants, for successors 1 and up. They are not operands.
@@ -268,10 +301,14 @@ impl<'m> Inst<'m> {
         }
     }
 
+    pub fn metadata_named(self, kind: &str) -> Option<Value<'m>> {
+        // SAFETY: the instruction is live.
+        Value::optional(unsafe { LLVMGetMetadata(self.raw(), self.metadata_kind(kind)) })
+    }
+
     /// The `!llvm.loop` node.
     pub fn loop_id(self) -> Option<Value<'m>> {
-        // SAFETY: the instruction is live.
-        Value::optional(unsafe { LLVMGetMetadata(self.raw(), self.metadata_kind("llvm.loop")) })
+        self.metadata_named("llvm.loop")
     }
 
     /// The properties in `!llvm.loop` that take no value.

@@ -8,6 +8,7 @@ use std::sync::Once;
 use super::sys::core::*;
 use super::sys::debuginfo::LLVMStripModuleDebugInfo;
 use super::sys::ir_reader::LLVMParseIRInContext2;
+use super::sys::prelude::LLVMModuleRef;
 use super::sys::support::LLVMParseCommandLineOptions;
 use super::sys::target::*;
 use super::sys::target_machine::*;
@@ -61,16 +62,21 @@ impl Module {
             unsafe { LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) }
         });
         let mut module = Self::unparsed();
+        module.raw = module.parse_beside(bytes, name)?;
+        Ok(module)
+    }
+
+    /// Parses a module into this one's context, which frees it.
+    pub(super) fn parse_beside(&self, bytes: &[u8], name: &str) -> Result<LLVMModuleRef, String> {
         let c_name = CString::new(name).expect("a printable name holds no NUL");
-        let mut message = null_mut();
+        let (mut module, mut message) = (null_mut(), null_mut());
         // SAFETY: the copy ends in the NUL that the text parser needs, and the parsed module
         // keeps no pointer into it. The message is ours.
         let (failed, message) = unsafe {
             let start = bytes.as_ptr().cast();
             let buffer =
                 LLVMCreateMemoryBufferWithMemoryRangeCopy(start, bytes.len(), c_name.as_ptr());
-            let failed =
-                LLVMParseIRInContext2(module.context, buffer, &mut module.raw, &mut message);
+            let failed = LLVMParseIRInContext2(self.context, buffer, &mut module, &mut message);
             LLVMDisposeMemoryBuffer(buffer);
             (failed != 0, take_message(message))
         };

@@ -7,17 +7,19 @@
 #![allow(unsafe_code)]
 
 mod attributes;
-mod branch;
+mod dominance;
 mod edit;
-mod emit;
+mod flags;
 mod function;
 mod inst;
 mod load;
+mod loop_id;
 mod module;
 mod names;
 mod opcode;
 mod promises;
-mod split;
+mod records;
+mod template;
 mod ty;
 mod unused;
 mod value;
@@ -27,8 +29,8 @@ use std::ffi::{CStr, c_char};
 use inkwell::llvm_sys as sys;
 
 pub use attributes::{Attribute, EffectReader, Effects};
-pub use edit::{Editor, Place};
-pub use emit::Emitter;
+pub use dominance::Dominance;
+pub use edit::{Editor, Place, require};
 pub use function::{Block, Function};
 pub use inst::{FLAGS, Inst, Location};
 pub use load::{BITCODE_MAGIC, is_bitcode};
@@ -36,6 +38,7 @@ pub use module::Module;
 pub use names::write_name;
 pub use opcode::Opcode;
 pub use promises::Change;
+pub use records::Record;
 pub use ty::{FixedType, Type, TypeKind};
 pub use value::{Value, ValueKind};
 

@@ -1,6 +1,6 @@
 //! A module: its contents, verification, passes and output.
 
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{CStr, CString, c_void};
 use std::ptr::null_mut;
 use std::rc::Rc;
@@ -28,6 +28,10 @@ pub struct Module {
     pub(super) dropped_debug_info: bool,
     /// Instructions that are in no block any more, but that handles may still name.
     pub(super) erased: RefCell<Vec<LLVMValueRef>>,
+    /// Whether the value of each debug record can be asked for, once that has mattered.
+    pub(super) has_readable_records: OnceCell<bool>,
+    /// Whether the verifier has accepted it since it last changed.
+    pub(super) is_verified: Cell<bool>,
     first_error: Rc<FirstError>,
 }
 
@@ -47,6 +51,8 @@ impl Module {
             raw: null_mut(),
             dropped_debug_info: false,
             erased: RefCell::default(),
+            has_readable_records: OnceCell::new(),
+            is_verified: Cell::new(false),
             first_error,
         }
     }
@@ -77,6 +83,9 @@ impl Module {
     /// The verifier's first complaint, with the values that it names, on one line.
     pub fn verify(&self) -> Result<(), String> {
         const MOST_LINES: usize = 3;
+        if self.is_verified.get() {
+            return Ok(());
+        }
         let mut message = null_mut();
         // SAFETY: the module is live, and the message is ours.
         let (is_broken, message) = unsafe {
@@ -84,6 +93,7 @@ impl Module {
             (LLVMVerifyModule(self.raw, action, &mut message) != 0, take_message(message))
         };
         if !is_broken {
+            self.is_verified.set(true);
             return Ok(());
         }
         let lines = message.split(|&byte| byte == b'\n').take(MOST_LINES).enumerate();
@@ -100,6 +110,8 @@ impl Module {
         let wrong = |cause: &str| Error::usage(format!("--passes {pipeline}: {cause}"));
         let text = CString::new(pipeline).map_err(|_| wrong("a pipeline cannot hold a NUL"))?;
         self.free_erased();
+        self.has_readable_records.take();
+        self.is_verified.set(false);
         let optnone = Attribute::named("optnone");
         // SAFETY: the module is live and no handle borrows it. The options, the error and its
         // message are each freed once.

@@ -73,10 +73,9 @@ impl Opcode {
         (Self::Ret as u8..=Self::CatchSwitch as u8).contains(&(self as u8))
     }
 
-    /// `flushes_denormals` in `rules/fold.dl` must list these too, or it plans folds that are refused.
-    pub fn may_flush_denormals(self) -> bool {
-        use Opcode::*;
-        matches!(self, FAdd | FSub | FMul | FDiv | FRem | FCmp | FPExt | FPTrunc)
+    /// Whether it starts an exception handler.
+    pub fn is_pad(self) -> bool {
+        matches!(self, Self::LandingPad | Self::CatchPad | Self::CleanupPad | Self::CatchSwitch)
     }
 
     pub fn is_call(self) -> bool {

@@ -84,6 +84,17 @@ impl<'m> Type<'m> {
         }
     }
 
+    /// Whether a phi can have this type.
+    pub fn is_ordinary(self) -> bool {
+        use LLVMTypeKind::*;
+        // SAFETY: the type is live.
+        let kind = unsafe { LLVMGetTypeKind(self.0) };
+        !matches!(
+            kind,
+            LLVMVoidTypeKind | LLVMLabelTypeKind | LLVMMetadataTypeKind | LLVMTokenTypeKind
+        ) && !self.is_token_like()
+    }
+
     /// The type of an array's or a vector's elements.
     pub fn element(self) -> Option<Self> {
         matches!(self.kind(), TypeKind::Array | TypeKind::Vector | TypeKind::ScalableVector)
@@ -205,7 +216,7 @@ impl Module {
         !is_listed && !pointer_fields(&layout, space).is_some_and(is_flagged)
     }
 
-    fn layout_text(&self) -> String {
+    pub(super) fn layout_text(&self) -> String {
         // SAFETY: the module is live, and its layout string ends in NUL.
         unsafe { CStr::from_ptr(LLVMGetDataLayoutStr(self.raw)) }.to_string_lossy().into_owned()
     }

@@ -6,7 +6,9 @@ use std::ptr::NonNull;
 use super::sys::core::*;
 use super::sys::prelude::LLVMValueRef;
 use super::sys::{LLVMOpcode, LLVMValue, LLVMValueKind};
-use super::{Module, Type, TypeKind, borrow_bytes, take_message, write_name};
+use super::{
+    Function, Inst, Module, Type, TypeKind, borrow_bytes, linked, take_message, write_name,
+};
 use crate::text::printable_bytes;
 
 /// Anything that can be an operand. Equal handles are the same value.
@@ -116,15 +118,44 @@ impl<'m> Value<'m> {
         self.with_name(<[u8]>::to_vec)
     }
 
-    /// A name for a value that is derived from this one.
+    /// The name with a suffix, which is not repeated: `%sum.fold2` gives `sum.fold` again.
     pub fn name_with(self, suffix: &str) -> Vec<u8> {
-        self.with_name(|name| [name, suffix.as_bytes()].concat())
+        self.with_name(|name| {
+            let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+            let stem = name[..name.len() - digits].strip_suffix(suffix.as_bytes());
+            [stem.filter(|_| !suffix.is_empty()).unwrap_or(name), suffix.as_bytes()].concat()
+        })
     }
 
     /// Whether an instruction uses this instruction, argument or block.
     pub fn is_used(self) -> bool {
         // SAFETY: the value is live, and is not a constant, which may keep no uses.
         !self.is_constant() && unsafe { !LLVMGetFirstUse(self.raw()).is_null() }
+    }
+
+    /// The instruction of each use of an instruction, argument or block, in no particular order.
+    pub fn users(self) -> Vec<Inst<'m>> {
+        if !self.is_used() {
+            return Vec::new();
+        }
+        // SAFETY: the value is live, and so are its uses during the walk.
+        let users = unsafe {
+            let uses = linked(LLVMGetFirstUse(self.raw()), |used| LLVMGetNextUse(used));
+            uses.map(|used| Value::new(LLVMGetUser(used)))
+        };
+        users.filter_map(Value::as_inst).collect()
+    }
+
+    /// The function that holds an instruction, argument or block.
+    pub fn home(self) -> Option<Function<'m>> {
+        match self.kind() {
+            // SAFETY: the value is a live argument.
+            ValueKind::Argument => {
+                Self::new(unsafe { LLVMGetParamParent(self.raw()) }).as_function()
+            }
+            ValueKind::Instruction => Some(self.as_inst()?.block()?.function()),
+            _ => Some(self.as_block()?.function()),
+        }
     }
 
     /// Writes the name as LLVM prints it, and tells whether there is one.

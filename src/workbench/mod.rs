@@ -9,6 +9,7 @@ pub mod query;
 pub mod reference;
 pub mod resident;
 pub mod rows;
+pub mod running;
 pub mod testing;
 
 use crate::batch::Job;

@@ -1,6 +1,7 @@
 //! The reference to the library, made from its declarations and their `///` comments.
 
-use crate::lang::{Column, Program, Relation, Role};
+use crate::lang::rewrites::is_edit;
+use crate::lang::{Column, Constructor, Program, Relation, Role};
 
 struct Section<'a> {
     title: &'static str,
@@ -9,7 +10,7 @@ struct Section<'a> {
     entries: Vec<(String, &'a str)>,
 }
 
-fn sections(program: &Program) -> [Section<'_>; 5] {
+fn sections(program: &Program) -> [Section<'_>; 7] {
     let relations = |belongs: fn(&Relation) -> bool| {
         let listed = program.relations.iter().filter(|relation| {
             belongs(relation) && !relation.is_private && relation.role == Role::Written
@@ -25,6 +26,12 @@ fn sections(program: &Program) -> [Section<'_>; 5] {
             it.doc.as_str(),
         )
     });
+    let constructors = program.constructors.iter().filter(|it| !it.signature.doc.is_empty());
+    let constructors = constructors.map(|Constructor { tag, signature, repeats }| {
+        let (fields, more) =
+            (Column::list(&signature.parameters), if *repeats { " .." } else { "" });
+        (format!("${tag}({fields}{more}): {}", signature.result.type_name), signature.doc.as_str())
+    });
     [
         Section {
             title: "Results",
@@ -39,7 +46,19 @@ fn sections(program: &Program) -> [Section<'_>; 5] {
         Section {
             title: "Building blocks",
             introduction: "Derived relations for other rules to use.",
-            entries: relations(|it| !it.is_input && !it.is_output && !it.doc.is_empty()),
+            entries: relations(|it| {
+                !it.is_input && !it.is_output && !it.doc.is_empty() && !is_edit(it)
+            }),
+        },
+        Section {
+            title: "Edits",
+            introduction: "What a rewrite derives, for `loopdl apply` to carry out.",
+            entries: relations(|it| is_edit(it) && !it.doc.is_empty()),
+        },
+        Section {
+            title: "Constructors",
+            introduction: "Terms for the values, blocks and places of edits.",
+            entries: constructors.collect(),
         },
         Section { title: "Types", introduction: "What columns hold.", entries: types.collect() },
         Section {

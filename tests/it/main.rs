@@ -2,6 +2,7 @@
 
 mod batch;
 mod claims;
+mod edits;
 mod engine;
 mod extract;
 mod generate;

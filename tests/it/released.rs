@@ -41,7 +41,13 @@ fn old_rules_make_the_old_edits() {
             let arguments = ["apply", rewrite, "module.ll", "--dry-run", "--rules", "rules"];
             loopdl().current_dir(&release).args(arguments).succeed()
         });
-        assert_eq!(edits.concat(), fs::read_to_string(release.join("edits.txt")).unwrap());
+        // The order of one block's claims followed that of the rules.
+        let [mut found, mut expected] =
+            [edits.concat(), fs::read_to_string(release.join("edits.txt")).unwrap()]
+                .map(|text| text.lines().map(String::from).collect::<Vec<_>>());
+        found.sort();
+        expected.sort();
+        assert_eq!(found, expected);
     }
 }
 

@@ -5,7 +5,8 @@ mod properties;
 
 use num_bigint::BigInt;
 
-use super::{Algebra, Extremum, FUNCTORS, Int, Shape, ShapeKind, Sign};
+use super::shape::{Shape, ShapeKind};
+use super::{Algebra, Extremum, FUNCTORS, Int, Sign};
 use crate::facts::{Cell, Name, Symbols};
 
 #[derive(Default)]

@@ -15,14 +15,23 @@ use super::types::{Type, Types};
 /// A type as a name means it, with its place in the program if it is a closed set of words.
 type NamedType = (Type, Option<usize>);
 
+/// What `$Name` takes and makes.
+#[derive(Clone)]
+pub struct BranchType {
+    pub tag: String,
+    pub fields: Vec<Type>,
+    /// Whether the last field stands for any number of them.
+    pub repeats: bool,
+    pub of: Type,
+}
+
 pub struct Declarations<'a> {
     pub scopes: Scopes<'a>,
     pub types: Types,
     type_names: Namespace<'a, NamedType>,
     pub relations: Namespace<'a, RelationId>,
     pub functors: Namespace<'a, usize>,
-    /// A branch's type, and its place among that type's branches.
-    pub branches: Namespace<'a, (Type, usize)>,
+    pub branches: Namespace<'a, BranchType>,
     /// By relation.
     pub column_types: Vec<Vec<Type>>,
     /// By functor: its parameters' types, and its result's.
@@ -55,7 +64,7 @@ impl<'a> Declarations<'a> {
         }
     }
 
-    /// Declares the library's items, or after them the user's.
+    /// Declares a layer's items, over those of the layers before it.
     pub fn add_layer(
         &mut self,
         parts: &[Placed<'_, 'a>],
@@ -73,6 +82,7 @@ impl<'a> Declarations<'a> {
         for &Placed { items, scope, .. } in parts {
             items.relations.iter().for_each(|it| self.add_declared(it, scope, program, errors));
             items.functors.iter().for_each(|it| self.add_functor(it, scope, program, errors));
+            items.constructors.iter().for_each(|it| self.add_new(it, scope, program, errors));
         }
     }
 

@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use super::super::components::Placed;
 use super::super::diagnostic::Diagnostic;
 use super::super::names::ScopeId;
-use super::super::program::{BRACKETS, Branch, NIL, Program, TypeName};
+use super::super::program::{
+    BRACKETS, Branch, Constructor, Kind, NIL, Program, Signature, TypeName,
+};
 use super::super::strata::components;
-use super::super::syntax::{Definition, Name, TypeDeclaration};
+use super::super::syntax::{Definition, FunctorDeclaration, Name, TypeDeclaration};
 use super::super::types::Type;
-use super::{Declarations, NamedType};
+use super::{BranchType, Declarations, NamedType};
 
 struct Declared<'s, 'a> {
     name: String,
@@ -138,26 +140,52 @@ impl<'a> Declarations<'a> {
         program: &mut Program,
         errors: &mut Vec<Diagnostic>,
     ) {
-        let mut written = Vec::new();
-        match &declaration.definition {
-            Definition::Branches(branches) => {
-                for (place, (name, fields)) in branches.iter().enumerate() {
-                    let tag = self.scopes.qualified(name.text, scope);
-                    self.branches.declare(&tag, name.span, false, (record.clone(), place), errors);
-                    written.push((tag, &fields[..]));
-                }
-            }
+        let written: Vec<(Option<Name>, String, &[_])> = match &declaration.definition {
+            Definition::Branches(branches) => (branches.iter())
+                .map(|(name, fields)| {
+                    (Some(*name), self.scopes.qualified(name.text, scope), &fields[..])
+                })
+                .collect(),
             Definition::Record(fields) => {
-                written = vec![(NIL.into(), &[]), (BRACKETS.into(), fields)]
+                vec![(None, NIL.into(), &[]), (None, BRACKETS.into(), fields)]
             }
-            _ => {}
-        }
-        let branch = |(tag, fields)| {
+            _ => Vec::new(),
+        };
+        let branch = |(name, tag, fields): (Option<Name>, String, _)| {
             let (fields, types) = self.columns(fields, scope, errors);
+            if let Some(Name { span, .. }) = name {
+                let (fields, of) = (types.clone(), record.clone());
+                let branch = BranchType { tag: tag.clone(), fields, repeats: false, of };
+                self.branches.declare(&tag, span, false, branch, errors);
+            }
             (Branch { tag, fields }, types)
         };
         let (branches, types) = written.into_iter().map(branch).unzip();
         program.records.push(branches);
         self.field_types.push(types);
+    }
+
+    /// Adds a branch to a type of symbols.
+    pub(super) fn add_new(
+        &mut self,
+        &(FunctorDeclaration { name, ref doc, ref parameters, result }, repeats): &(
+            FunctorDeclaration<'a>,
+            bool,
+        ),
+        scope: ScopeId,
+        program: &mut Program,
+        errors: &mut Vec<Diagnostic>,
+    ) {
+        let (parameters, fields) = self.columns(parameters, scope, errors);
+        let (column, of) = self.typed_column("", result, scope, errors);
+        if !matches!(column.kind, Kind::Entity | Kind::Symbol) {
+            let message = "`.new` adds to a type of symbols, such as `Value` or `Block`";
+            errors.push(Diagnostic::new(result.span, message));
+        }
+        let tag = self.scopes.qualified(name.text, scope);
+        let branch = BranchType { tag: tag.clone(), fields, repeats, of };
+        self.branches.declare(&tag, name.span, false, branch, errors);
+        let signature = Signature { parameters, result: column, doc: doc.clone(), span: name.span };
+        program.constructors.push(Constructor { tag, signature, repeats });
     }
 }

@@ -1,8 +1,9 @@
 //! Records and the branches of data types: a tag and some fields, built by one functor and read
 //! by another.
 
+use super::super::declarations::BranchType;
 use super::super::diagnostic::{Diagnostic, counted};
-use super::super::program::{BRACKETS, Builtin, Condition, Functor, Kind, NIL, Span, Term};
+use super::super::program::{BRACKETS, Builtin, Condition, Functor, NIL, Span, Term};
 use super::super::syntax::{self, Constructor};
 use super::Lowering;
 use super::typing::Constraint;
@@ -64,21 +65,17 @@ impl<'a> Lowering<'_, 'a> {
         let found =
             declarations.branches.find(name, &declarations.scopes, self.instance, self.errors);
         self.is_incomplete |= found.is_none();
-        let (of, branch) = found?;
-        let Kind::Record(place) = declarations.types.kind(&of) else { return None };
-        let types = &declarations.field_types[place][branch];
-        if types.len() != fields.len() {
-            let message = format!(
-                "`${}` has {}, not {}",
-                name.text,
-                counted(types.len(), "field"),
-                fields.len()
-            );
+        let BranchType { tag, fields: types, repeats, of } = found?;
+        let least = types.len() - usize::from(repeats);
+        if fields.len() < least || fields.len() > least && !repeats {
+            let (bound, count) = (if repeats { "at least " } else { "" }, counted(least, "field"));
+            let message = format!("`${}` has {bound}{count}, not {}", name.text, fields.len());
             self.give_up(Diagnostic::new(span, message));
             return None;
         }
         self.constrain(record, &of, span);
+        let types = types.iter().chain(types.last().into_iter().cycle());
         fields.iter().zip(types).for_each(|(field, of)| self.constrain(field, of, span));
-        Some(Term::Text(self.program.records[place][branch].tag.clone()))
+        Some(Term::Text(tag))
     }
 }

@@ -1,4 +1,4 @@
-//! `.decl`, `.type`, `.words` and `.functor`.
+//! `.decl`, `.type`, `.words`, `.functor` and `.new`.
 
 use super::super::diagnostic::Diagnostic;
 use super::super::lexer::{Token, TokenKind};
@@ -131,6 +131,24 @@ impl<'a> Parser<'a> {
         let result = self.name("the result's type")?;
         self.eat("stateful");
         items.functors.push(FunctorDeclaration { name, doc, parameters, result });
+        Ok(())
+    }
+
+    pub(super) fn constructor_declaration(
+        &mut self,
+        doc: String,
+        items: &mut Items<'a>,
+    ) -> Parsed<()> {
+        let (name, mut repeats) = (self.name("a constructor's name")?, false);
+        let parameters = self.parenthesized(|parser| {
+            if repeats {
+                return parser.expected("`)` after a field that repeats");
+            }
+            parser.column().inspect(|_| repeats = parser.eat(".."))
+        })?;
+        self.expect(":")?;
+        let result = self.name("the type that it adds to")?;
+        items.constructors.push((FunctorDeclaration { name, doc, parameters, result }, repeats));
         Ok(())
     }
 }

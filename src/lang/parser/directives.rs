@@ -7,7 +7,7 @@ use super::super::table_file::TableFile;
 use super::terms::unescape;
 use super::{Parsed, Parser, fail, refuse};
 
-const DIRECTIVES: &str = ".decl .type .functor .input .output .printsize .include .once .comp .init .override .pragma .words";
+const DIRECTIVES: &str = ".decl .type .functor .new .input .output .printsize .include .once .comp .init .override .pragma .words";
 
 /// The options of Soufflé's that choose how it works, and change no row.
 const IGNORED_PRAGMAS: &str = "magic-transform magic-transform-exclude inline-exclude \
@@ -26,6 +26,7 @@ impl<'a> Parser<'a> {
             ".decl" => self.relation_declaration(directive.doc(), items),
             ".type" => self.type_declaration(directive.doc(), items),
             ".functor" => self.functor_declaration(directive.doc(), items),
+            ".new" => self.constructor_declaration(directive.doc(), items),
             ".comp" => self.component(items),
             ".number_type" | ".symbol_type" => refuse(span, &format!("`{text}`; use `.type`")),
             _ => return self.other_directive(directive, items),

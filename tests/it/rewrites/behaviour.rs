@@ -31,6 +31,9 @@ fn generated_loop_nests_compute_the_same() {
         (scratch.write("nests.ll", program.shuffled_text(4)), program.expected_output());
     assert_eq!(phis_that_llvm_adds(&assert_preserves("lcssa", &input, &expected, 100)), 0);
     assert_preserves("fold-phi", &input, &expected, 5);
+    assert_preserves("exit-values", &input, &expected, 20);
+    let closed = scratch.write("closed.ll", rewritten("lcssa", &input));
+    assert_eq!(phis_that_llvm_adds(&assert_preserves("exit-values", &closed, &expected, 20)), 0);
 }
 
 #[test]
@@ -87,7 +90,7 @@ fn assert_c_program_is_preserved(name: &str, passes: &str, must_fire: &[&str]) {
         .succeed();
     let expected = lli(&input).succeed();
     assert!(expected.lines().count() > 3);
-    for rewrite in ["lcssa", "fold-phi", "sink-extracts"] {
+    for rewrite in ["lcssa", "fold-phi", "sink-extracts", "exit-values"] {
         assert_preserves(rewrite, &input, &expected, must_fire.contains(&rewrite).into());
     }
 }

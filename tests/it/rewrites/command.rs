@@ -104,7 +104,7 @@ fn an_impossible_plan_is_an_error_that_leaves_the_file_whole() {
         let mut command = loopdl();
         command.args(["apply", rewrite, "--rules"]).arg(scratch.path("rules"));
         let ran = command.arg(&file).arg("-o").arg(&file).run();
-        assert!(ran.status == Some(2) && ran.stderr.contains("impossible edit"), "{plan}\n{ran:?}");
+        assert!(ran.status == Some(1) && ran.stderr.contains("impossible edit"), "{plan}\n{ran:?}");
         assert_eq!(fs::read(&file).unwrap(), original);
     }
 }

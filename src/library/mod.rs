@@ -1,5 +1,7 @@
 //! Finds rule files, built in or on disk, and compiles them.
 
+mod rewrites;
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -10,16 +12,21 @@ use codespan_reporting::term;
 use crate::algebra::FUNCTORS;
 use crate::engine::Pattern;
 use crate::error::{Error, Result};
+use crate::lang::rewrites::{FOLDER, VOCABULARY};
 use crate::lang::{
-    self, Builtin, Compiled, Condition, Diagnostic, Functor, Literal, Program, Source, Term,
-    counted,
+    self, Builtin, Compiled, Condition, Diagnostic, Functor, Layers, Literal, Program, Source,
+    Term, counted,
 };
 use crate::output::terminal::{self, printable_lines};
+pub use rewrites::{Rewrite, built_in_rewrites};
 
 /// The files of `rules/` as they were at build time: relative path, text.
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in_rules.rs"));
 
-/// The same, compiled, which spares most commands a third of their start-up.
+/// The folder that messages place those in.
+const BUILT_IN_FOLDER: &str = "rules";
+
+/// The library, compiled, which spares most commands a third of their start-up.
 const COMPILED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/built_in_program"));
 
 /// The most diagnostics that one report shows.
@@ -36,45 +43,65 @@ pub fn load(rules: Option<&Path>, program: Option<&Path>) -> Result<Program> {
     RuleFiles::read(rules, program)?.load(None)
 }
 
+/// The texts of the built-in library, less its rewrites.
+pub fn built_in_texts() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().filter(|(path, _)| !Path::new(path).starts_with(FOLDER)).map(|it| it.1)
+}
+
+fn built_in_sources() -> impl Iterator<Item = Source> {
+    BUILT_IN.iter().map(|&(path, text)| Source {
+        path: format!("{BUILT_IN_FOLDER}/{path}"),
+        text: text.into(),
+    })
+}
+
 /// The text of a library and of a user's program, with all that it includes.
 #[derive(Clone, PartialEq, Eq)]
 pub struct RuleFiles {
-    library: Vec<Source>,
-    user: Vec<Source>,
+    /// Where the library lies, unless it is the built-in one.
+    folder: Option<PathBuf>,
+    layers: Layers,
+    /// The files of the library's rewrites, or `None` if it is from before there were any.
+    rewrites: Option<Vec<Source>>,
     unreadable_includes: Vec<Diagnostic>,
 }
 
 impl RuleFiles {
+    /// A `program` that is no file may be the name of one of the library's rewrites.
     pub fn read(rules: Option<&Path>, program: Option<&Path>) -> Result<Self> {
-        let library = match rules {
-            Some(folder) => read_folder(folder)?,
-            None => BUILT_IN
-                .iter()
-                .map(|&(path, text)| Source { path: format!("rules/{path}"), text: text.into() })
-                .collect(),
-        };
-        let mut files = Self { library, user: Vec::new(), unreadable_includes: Vec::new() };
+        let mut library = rules.map_or_else(|| Ok(built_in_sources().collect()), read_folder)?;
+        let folder = rules.unwrap_or(Path::new(BUILT_IN_FOLDER));
+        let has_edits = library.iter().any(|file| Path::new(&file.path) == folder.join(VOCABULARY));
+        let is_rewrite = |file: &mut Source| Path::new(&file.path).starts_with(folder.join(FOLDER));
+        let rewrites = has_edits.then(|| library.extract_if(.., is_rewrite).collect());
+        let layers = Layers { library, ..Layers::default() };
+        let folder = rules.map(Path::to_owned);
+        let mut files = Self { folder, layers, rewrites, unreadable_includes: Vec::new() };
         if let Some(program) = program {
-            files.read_program(program, rules)?;
+            let named = program.to_str().filter(|_| !program.is_file());
+            match named.and_then(|name| files.with_rewrite(name)) {
+                Some(rewrite) => return Ok(rewrite),
+                None => files.read_program(program)?,
+            }
         }
         Ok(files)
     }
 
     /// Reads a file and those that it includes, each once.
-    fn read_program(&mut self, program: &Path, rules: Option<&Path>) -> Result<()> {
+    fn read_program(&mut self, program: &Path) -> Result<()> {
         let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-        let on_disk = self.library.iter().filter(|_| rules.is_some());
+        let on_disk = self.layers.library.iter().filter(|_| self.folder.is_some());
         let mut seen: HashSet<PathBuf> = on_disk.map(|it| identity(it.path.as_ref())).collect();
         seen.insert(identity(program));
-        self.user.push(read_source(program)?);
-        let mut next = 0;
-        while let Some(Source { path, text }) = self.user.get(next) {
+        let mut next = self.layers.user.len();
+        self.layers.user.push(read_source(program)?);
+        while let Some(Source { path, text }) = self.layers.user.get(next) {
             let folder = Path::new(path).parent().map(Path::to_owned).unwrap_or_default();
-            for (name, span) in lang::includes(text, self.library.len() + next) {
+            for (name, span) in lang::includes(text, self.layers.first_user() + next) {
                 let included = folder.join(name);
                 if seen.insert(identity(&included)) {
                     match read_source(&included) {
-                        Ok(source) => self.user.push(source),
+                        Ok(source) => self.layers.user.push(source),
                         Err(error) => self
                             .unreadable_includes
                             .push(Diagnostic::new(span, format!("cannot include {error}"))),
@@ -108,13 +135,16 @@ impl RuleFiles {
         Err(Error::rules(report.strip_prefix("error: ").unwrap_or(&report).trim_end()))
     }
 
-    /// Warns only of the user's files, if there are any.
+    /// Warns only of the topmost layer.
     pub fn compile(self, query: Option<&str>) -> Compiled {
-        let first_own =
-            if self.user.is_empty() && query.is_none() { 0 } else { self.library.len() };
-        let first_user = self.library.len();
+        let first_user = self.layers.first_user();
+        let first_own = match self.layers.user.is_empty() && query.is_none() {
+            true if self.layers.rewrite.is_empty() => 0,
+            true => self.layers.library.len(),
+            false => first_user,
+        };
         let query = query.map(|text| Source { path: "query".into(), text: text.into() });
-        let mut compiled = lang::compile(self.library, self.user, query);
+        let mut compiled = lang::compile(self.layers, query);
         compiled.warnings.retain(|warning| warning.span.source >= first_own);
         let unimplemented = unimplemented_functors(&compiled.program).into_iter();
         compiled.errors.extend(unimplemented.filter(|it| it.span.source >= first_user));

@@ -1,0 +1,75 @@
+//! `edit_compute`, and `exit-values` on top of it.
+
+use super::{edited, input};
+use crate::generate::{Program, lli, optimised};
+use crate::rewrites::{block, listed, rewritten};
+use crate::support::{Run, Scratch};
+
+#[test]
+fn generated_programs_compute_the_same_from_their_recurrences() {
+    // An address may have a closed form that points into another object.
+    let rule = "edit_compute(Value, Expr) :- (addrec(Value, expr: Expr) ; evolution(Value, _, Expr)), \
+                value_type(Value, Type), type_kind(Type, \"integer\").";
+    for seed in 40..42 {
+        let (scratch, program) = (Scratch::new(), Program::generate(seed, 300));
+        let text = edited(rule, &scratch.write("input.ll", program.shuffled_text(seed)));
+        assert!(text.matches("%clock").count() >= 300 && text.contains("%frozen"));
+        let output = scratch.write("output.ll", text);
+        assert_eq!(lli(&output).succeed(), program.expected_output(), "seed {seed}");
+        assert_eq!(lli(&optimised(&output)).succeed(), program.expected_output(), "seed {seed}");
+    }
+}
+
+/// The body of a function of `computed.ll` in which `%target` is computed from `A` and `B`.
+fn computed(function: &str, expr: &str) -> Vec<String> {
+    let rule = format!(
+        "edit_compute(Target, {expr}) :- opcode(Target, _), Target = \"@{function}:%target\", \
+         argument(X, \"@{function}\", 0), argument(Y, \"@{function}\", 1), symbol_of(X, A), symbol_of(Y, B)."
+    );
+    let text = edited(&rule, &input("computed.ll"));
+    let lines = block(&text, function, "entry").into_iter();
+    lines.skip_while(|line| !line.starts_with("%target")).skip(1).map(String::from).collect()
+}
+
+#[test]
+fn a_division_cannot_trap_and_what_may_be_poison_is_frozen() {
+    let expected = [
+        "%frozen = freeze i32 %a",
+        "%replace = freeze i32 %b",
+        "%replace1 = call i32 @llvm.umax.i32(i32 %replace, i32 1)",
+        "%replace2 = udiv i32 %frozen, %replace1",
+        "ret i32 %replace2",
+    ];
+    assert_eq!(computed("unrelated", "A / B"), expected);
+}
+
+#[test]
+fn values_at_hand_are_reused_unless_they_have_flags_or_come_later() {
+    assert_eq!(computed("at_hand", "A - B")[1..], ["ret i32 %plain"]);
+    assert_eq!(computed("at_hand", "A + B")[0], "%replace = add i32 %a, %b");
+    assert_eq!(computed("at_hand", "A * B")[0], "%replace = mul i32 %a, %b");
+}
+
+#[test]
+fn uses_after_a_loop_take_the_closed_form() {
+    let text = rewritten("exit-values", &input("exits.ll"));
+    assert_eq!(block(&text, "closed", "done"), ["%replace = mul i32 %n, 3", "ret i32 %replace"]);
+    assert_eq!(
+        block(&text, "shared_exit", "done")[0],
+        "%result = phi i32 [ -1, %entry ], [ %n, %loop ]"
+    );
+    assert_eq!(
+        block(&text, "pointer", "entry")[1],
+        "%at.up.exit = getelementptr i8, ptr %from, i64 %exitvalue"
+    );
+    assert_eq!(block(&text, "pointer", "done"), ["ret ptr %at.up.exit"]);
+}
+
+#[test]
+fn a_closed_form_that_is_dear_or_names_another_object_is_refused() {
+    let expected = [
+        "@to_the_end: %at.up keeps its uses after %loop: its closed form may point into another object",
+        "@dear: %sum.up keeps its uses after %loop: its closed form is not cheap",
+    ];
+    assert_eq!(listed("exit-values", &input("exits.ll"), "refused"), expected);
+}
