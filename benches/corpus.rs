@@ -94,9 +94,15 @@ fn time_analysis(folder: &Path) -> Result {
 fn time_rewrites(folder: &Path) -> Result {
     let out = tempfile::tempdir()?;
     let mut commands = vec![("analyze", analyze(folder, out.path(), &ONE_JOB))];
-    for rewrite in
-        ["lcssa", "fold-phi", "sink-extracts", "split-latch", "interchange", "assert-claims"]
-    {
+    for rewrite in [
+        "lcssa",
+        "fold-phi",
+        "sink-extracts",
+        "split-latch",
+        "interchange",
+        "exit-values",
+        "assert-claims",
+    ] {
         let mut apply = loopdl();
         apply.args(["apply", rewrite, "--dry-run"]).arg(folder).args(ONE_JOB);
         commands.push((rewrite, apply));

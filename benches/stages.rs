@@ -27,7 +27,8 @@ const ANALYSES: [(&str, &[&str]); 7] = [
     ("interchange", &["interchangeable", "interchange_blocked"]),
 ];
 
-const REWRITES: [&str; 5] = ["lcssa", "fold-phi", "sink-extracts", "split-latch", "interchange"];
+const REWRITES: [&str; 6] =
+    ["lcssa", "fold-phi", "sink-extracts", "split-latch", "interchange", "exit-values"];
 
 /// One group, whose throughput counts the shape's units: loops, additions, exits.
 fn on_every_shape(criterion: &mut Criterion, name: &str, mut run: impl FnMut(&mut Bencher, &str)) {

@@ -142,6 +142,47 @@ fn canonical_forms_keep_their_value() {
 }
 
 #[test]
+fn an_expression_is_its_last_operation_on_its_operands() {
+    for seed in 0..1000 {
+        let mut maker = Maker::new(seed, &WIDTHS);
+        let width = maker.pick(&WIDTHS);
+        let (mut pending, values) = (vec![maker.expr(width, 3).0], maker.values());
+        while let Some(expr) = pending.pop() {
+            let bench = &mut maker.bench;
+            let (word, width) = (call!(bench.operation(expr)), bench.shape(expr).width);
+            let operands = [0, 1].map(|slot| bench.try_call("operand", &[&expr, &slot]));
+            let mut shapes = Vec::from_iter(operands.iter().flatten().map(|&it| bench.shape(it)));
+            let sign =
+                |word: &str| if word.starts_with('s') { Sign::Signed } else { Sign::Unsigned };
+            let kind = match bench.symbols.as_text(word).unwrap() {
+                "constant" | "integer" | "pointer" | "counter" => continue,
+                "add" => ShapeKind::Sum(shapes),
+                "sub" => {
+                    let minus_one =
+                        Shape { width, kind: ShapeKind::Constant(Int::from(-1).to_big()) };
+                    let kind = ShapeKind::Product(vec![shapes.remove(1), minus_one]);
+                    ShapeKind::Sum(vec![shapes.remove(0), Shape { width, kind }])
+                }
+                "mul" => ShapeKind::Product(shapes),
+                "udiv" => ShapeKind::Quotient(shapes.remove(0).into(), shapes.remove(0).into()),
+                "trunc" => ShapeKind::Truncate(shapes.remove(0).into()),
+                word @ ("sext" | "zext") => ShapeKind::Extend(sign(word), shapes.remove(0).into()),
+                word if word.ends_with("max") => {
+                    ShapeKind::Extreme(sign(word), Extremum::Max, shapes)
+                }
+                word => ShapeKind::Extreme(sign(word), Extremum::Min, shapes),
+            };
+            assert_eq!(
+                maker.value(expr, &values),
+                evaluate(&Shape { width, kind }, &values),
+                "seed {seed}"
+            );
+            pending.extend(operands.into_iter().flatten());
+        }
+    }
+}
+
+#[test]
 fn equal_polynomials_are_one_cell() {
     for seed in 0..1000 {
         let mut maker = Maker::new(seed, &WIDTHS);

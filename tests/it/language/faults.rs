@@ -17,6 +17,16 @@ fn assert_errors(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn a_new_term_is_checked_like_a_branch() {
+    assert_errors(&[
+        (".new Sum(x: number): number", "`.new` adds to a type of symbols"),
+        (".new Many(x: number .., y: number): symbol", "after a field that repeats"),
+        (".new Many(x: symbol, y: number ..): symbol s($Many).", "at least 1 field, not 0"),
+        (".new One(x: number): symbol s($One(1, 2)).", "has 1 field, not 2"),
+    ]);
+}
+
+#[test]
 fn an_error_shows_its_file_line_column_and_source() {
     let ran = check(".decl mine(block: Block)\nmine(Block) :- in_lop(Block, _).\n");
     let expected = "\

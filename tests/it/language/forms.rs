@@ -69,6 +69,21 @@ fn records_are_built_matched_and_ordered() {
 }
 
 #[test]
+fn a_new_term_stands_among_the_symbols_of_its_type() {
+    let program = ".type Thing <: symbol .new Group(name: symbol, parts: Thing ..): Thing
+        .decl thing(thing: Thing) output
+        thing(\"a\"). thing($Group(\"empty\")). thing($Group(\"pair\", \"a\", $Group(\"one\", \"b\"))).
+        .decl second(thing: Thing) output second(Part) :- thing($Group(_, _, Part)).";
+    let expected = [
+        "second $Group(one, b)",
+        "thing $Group(empty)",
+        "thing $Group(pair, a, $Group(one, b))",
+        "thing a",
+    ];
+    assert_eq!(rows_of(program), expected);
+}
+
+#[test]
 fn a_deep_record_is_no_deep_recursion_and_a_huge_one_is_refused() {
     let program = ".type List = [tail: List] .decl list(n: number, list: List) list(0, nil).
         list(N + 1, [L]) :- list(N, L), N < 200000.

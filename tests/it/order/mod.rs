@@ -50,6 +50,7 @@ fn shuffling_rules_and_their_bodies_changes_no_answer() {
     let expected = results(loopdl().arg("analyze").args(&inputs));
     assert_core_results_have_rows(&expected);
     loopdl().args(["rules", "export"]).arg(scratch.path("exported")).succeed();
+    std::fs::remove_dir_all(scratch.path("exported/apply")).unwrap();
     let mut statements = statements(&scratch.path("exported"));
     for seed in 0..3 {
         let mut rng = Rng::with_seed(seed);
@@ -59,6 +60,36 @@ fn shuffling_rules_and_their_bodies_changes_no_answer() {
         let mut analyze = loopdl();
         analyze.arg("analyze").args(&inputs).arg("--rules").arg(scratch.path("shuffled"));
         assert_same_tables(&results(&mut analyze), &expected);
+    }
+}
+
+#[test]
+fn shuffling_rules_and_their_bodies_changes_no_rewritten_byte() {
+    let (scratch, mut rng) = (Scratch::new(), Rng::with_seed(0));
+    let rules = scratch.path("rules");
+    loopdl().args(["rules", "export"]).arg(&rules).succeed();
+    let files = walkdir::WalkDir::new(&rules).sort_by_file_name().into_iter().flatten();
+    for file in files.filter(|file| file.file_type().is_file()) {
+        let mut statements = statements(file.path());
+        rng.shuffle(&mut statements);
+        let text: String = statements.iter().map(|it| shuffle_body(it, &mut rng) + "\n").collect();
+        std::fs::write(file.path(), text).unwrap();
+    }
+    let generated = scratch.write("in.ll", Program::generate(2, 60).text());
+    for (rewrites, input) in [
+        ("fold-phi,exit-values,lcssa,split-latch,assert-claims", generated),
+        ("sink-extracts", project("tests/it/rewrites/inputs/sink.ll")),
+        ("interchange", project("tests/it/interchange/kernels.c")),
+    ] {
+        let apply =
+            |options: &[&Path]| loopdl().args(["apply", rewrites]).arg(&input).args(options).run();
+        let (expected, found) = (apply(&[]), apply(&["--rules".as_ref(), &rules]));
+        assert!(
+            expected.status == Some(0) && !expected.stderr.contains(" 0 edits"),
+            "{}",
+            expected.stderr
+        );
+        assert!(found.stdout == expected.stdout, "{rewrites}: {}", found.stderr);
     }
 }
 
