@@ -32,20 +32,19 @@ impl<'m> Round<'m, '_> {
             let (from, to) = (this.block(from)?, this.block(to)?);
             let between = this.add_block(between, from)?;
             this.editor.branch(between, to)?;
-            this.editor.set_metadata(
-                between.terminator(),
-                "llvm.loop",
-                from.terminator().loop_id(),
-            );
+            let id = from.terminator().loop_id();
+            this.editor.set_metadata(between.terminator(), "llvm.loop", id);
             this.flow.detours.entry(from).or_default().insert(to, between);
-            Ok(this.split_off(between, from))
+            this.split_off(between, from);
+            Ok(())
         })?;
         self.each("split_block", |this, [block, tail]| {
             let block = this.block(block)?;
             let tail = this.add_block(tail, block)?;
             this.editor.branch(block, tail).and_then(|old| this.editor.end_with(tail, old))?;
             this.flow.tails.insert(block, tail);
-            Ok(this.split_off(tail, block))
+            this.split_off(tail, block);
+            Ok(())
         })?;
         let mut latest = FxHashMap::default();
         let added = self.each("add_block", |this, [name, after]| {
@@ -185,7 +184,8 @@ impl<'m> Round<'m, '_> {
                 ends[0].loop_id().filter(|&id| ends.iter().all(|it| it.loop_id() == Some(id)));
             let new = Some(this.editor.loop_id_with(old, property)?);
             ends.into_iter().for_each(|end| this.editor.set_metadata(end, "llvm.loop", new));
-            Ok(this.did(new != old))
+            this.did(new != old);
+            Ok(())
         });
         added.map(drop)
     }

@@ -149,8 +149,8 @@ impl<'m> Value<'m> {
     /// The function that holds an instruction, argument or block.
     pub fn home(self) -> Option<Function<'m>> {
         match self.kind() {
-            // SAFETY: the value is a live argument.
             ValueKind::Argument => {
+                // SAFETY: the value is a live argument.
                 Self::new(unsafe { LLVMGetParamParent(self.raw()) }).as_function()
             }
             ValueKind::Instruction => Some(self.as_inst()?.block()?.function()),
