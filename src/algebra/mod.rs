@@ -54,6 +54,8 @@ pub struct Algebra {
     /// Proofs are dear, and the alternatives of one clause ask for the same ones.
     proved: FxHashMap<(Known, Predicate, Expr, Expr), bool>,
     simplified: FxHashMap<(Known, Expr), Option<Expr>>,
+    /// Rules ask for an operation's word and for each operand separately.
+    operations: FxHashMap<Expr, Option<operation::Operation>>,
 }
 
 /// A pure function that rules call as `@name(...)`. `None` drops the row.

@@ -4,11 +4,21 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Algebra, Atom, Expr, Extremum, Int, Monomial, Sign, Terms};
 
-type Operands = SmallVec<[Expr; 2]>;
+/// A word of `@operation`, and the operands.
+pub(super) type Operation = (&'static str, SmallVec<[Expr; 2]>);
 
 impl Algebra {
-    /// The last step in computing an expression, as `@operation` words it, and its operands.
-    pub(super) fn operation(&mut self, expr: Expr) -> Option<(&'static str, Operands)> {
+    /// The last step in computing an expression.
+    pub(super) fn operation(&mut self, expr: Expr) -> Option<Operation> {
+        if let Some(known) = self.operations.get(&expr) {
+            return known.clone();
+        }
+        let found = self.find_operation(expr);
+        self.operations.insert(expr, found.clone());
+        found
+    }
+
+    fn find_operation(&mut self, expr: Expr) -> Option<Operation> {
         let (width, terms) = (self.bits(expr), Terms::from_slice(self.terms(expr)));
         if self.as_constant(expr).is_some() {
             return Some(("constant", smallvec![]));

@@ -118,9 +118,11 @@ impl Builtins {
                 });
             }
             Builtin::Concatenate | Builtin::ToString | Builtin::Substring => {
-                let Some(text) = make_text(builtin, arguments, host) else { return Ok(None) };
-                self.spend(text.len())?;
-                return Ok(Some(host.symbols_mut().resolve(&text)));
+                let Some(()) = make_text(builtin, arguments, host, &mut self.texts[0]) else {
+                    return Ok(None);
+                };
+                self.spend(self.texts[0].len())?;
+                return Ok(Some(host.symbols_mut().resolve(&self.texts[0])));
             }
             Builtin::Construct => return self.construct(arguments, host).map(Some),
             Builtin::Field => return Ok(field(arguments, host.symbols())),
@@ -164,17 +166,23 @@ fn field(arguments: &[Cell], symbols: &Symbols) -> Option<Cell> {
     parts.get(1 + symbols.as_number(position)? as usize).copied()
 }
 
-fn make_text(builtin: Builtin, arguments: &[Cell], host: &impl Host) -> Option<String> {
-    let mut text = String::new();
+fn make_text(
+    builtin: Builtin,
+    arguments: &[Cell],
+    host: &impl Host,
+    text: &mut String,
+) -> Option<()> {
+    text.clear();
     if let (Builtin::Substring, &[whole, start, length]) = (builtin, arguments) {
-        host.write_qualified(whole, &mut text);
+        host.write_qualified(whole, text);
         // Soufflé reads a negative number as a huge one.
         let size = |cell| host.symbols().as_number(cell).map(|size| size as u64 as usize);
         let rest = text.as_bytes().get(size(start)?..).unwrap_or_default();
-        return Some(String::from_utf8_lossy(&rest[..size(length)?.min(rest.len())]).into_owned());
+        *text = String::from_utf8_lossy(&rest[..size(length)?.min(rest.len())]).into_owned();
+    } else {
+        arguments.iter().for_each(|&cell| host.write_qualified(cell, text));
     }
-    arguments.iter().for_each(|&cell| host.write_qualified(cell, &mut text));
-    Some(text)
+    Some(())
 }
 
 /// As in Soufflé, it reads as many digits as there are, and ignores the rest.

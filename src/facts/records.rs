@@ -1,6 +1,10 @@
 //! Interned records. Each is a tag, which is a text, and then its fields.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -9,12 +13,16 @@ use super::cell::{Cell, Content};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Records {
     all: Vec<Record>,
-    cells: FxHashMap<Box<[Cell]>, Cell>,
+    /// It catches up with `all` when a record is next looked for.
+    #[serde(skip)]
+    indices: HashTable<u32>,
+    /// The parts of all records, end to end.
+    cells: Vec<Cell>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Record {
-    parts: Box<[Cell]>,
+    parts: Range<usize>,
     /// Its cells when it is written out. Shared fields can make them exponentially many.
     size: usize,
 }
@@ -25,14 +33,22 @@ impl Records {
     }
 
     pub fn intern(&mut self, parts: &[Cell]) -> Cell {
-        if let Some(&known) = self.cells.get(parts) {
-            return known;
+        (self.indices.len()..self.all.len()).for_each(|index| self.enter(index));
+        let is_same = |&it: &u32| self.cells[self.all[it as usize].parts.clone()] == *parts;
+        if let Some(&known) = self.indices.find(FxBuildHasher.hash_one(parts), is_same) {
+            return Cell::record(known as usize);
         }
         let size = parts.iter().map(|&part| self.size(part)).fold(0, usize::saturating_add);
-        let cell = Cell::record(self.all.len());
-        self.all.push(Record { parts: parts.into(), size });
-        self.cells.insert(parts.into(), cell);
-        cell
+        let start = self.cells.len();
+        self.cells.extend_from_slice(parts);
+        self.all.push(Record { parts: start..self.cells.len(), size });
+        Cell::record(self.all.len() - 1)
+    }
+
+    fn enter(&mut self, index: usize) {
+        let Self { all, indices, cells } = self;
+        let hash = |&it: &u32| FxBuildHasher.hash_one(&cells[all[it as usize].parts.clone()]);
+        indices.insert_unique(hash(&(index as u32)), index as u32, hash);
     }
 
     fn get(&self, cell: Cell) -> Option<&Record> {
@@ -41,7 +57,7 @@ impl Records {
 
     /// The tag and the fields of a cell that is a record.
     pub fn parts(&self, cell: Cell) -> Option<&[Cell]> {
-        self.get(cell).map(|record| &*record.parts)
+        self.get(cell).map(|record| &self.cells[record.parts.clone()])
     }
 
     pub fn size(&self, cell: Cell) -> usize {

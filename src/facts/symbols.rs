@@ -42,9 +42,9 @@ struct Entity {
 pub struct Symbols {
     entities: Vec<Entity>,
     names: String,
-    /// Built only when a rule or a user names an entity in text.
+    /// The module's own entities, and the locals. Each is built only when a text may name one.
     #[serde(skip)]
-    by_qualified_name: OnceCell<FxHashMap<String, Cell>>,
+    by_qualified_name: [OnceCell<FxHashMap<String, Cell>>; 2],
     texts: Texts,
     pub records: Records,
     wide_numbers: Vec<i64>,
@@ -73,8 +73,8 @@ impl Symbols {
                 StoredName::Typed { start, value: end - value.len() as u32, end }
             }
         };
-        if self.by_qualified_name.get().is_some() {
-            self.by_qualified_name.take();
+        if self.by_qualified_name.iter().any(|it| it.get().is_some()) {
+            self.by_qualified_name = Default::default();
         }
         self.entities.push(Entity { function, name });
         Cell::entity(self.entities.len() - 1)
@@ -87,20 +87,24 @@ impl Symbols {
 
     /// The cell for a rule's string: the entity that a dump writes so, or else plain text.
     pub fn resolve(&mut self, text: &str) -> Cell {
-        if may_name_entity(text) {
-            let entities = self.by_qualified_name.get_or_init(|| {
-                let named = |cell: Cell| {
-                    let mut name = String::new();
-                    self.write_qualified(cell, &mut name);
-                    (name, cell)
-                };
-                (0..self.entities.len()).map(Cell::entity).map(named).collect()
-            });
-            if let Some(&cell) = entities.get(text) {
-                return cell;
-            }
-        }
-        self.text(text)
+        let known = may_name_entity(text).then(|| {
+            let local = || text.contains(':').then(|| self.qualified_names(true).get(text))?;
+            self.qualified_names(false).get(text).or_else(local).copied()
+        });
+        known.flatten().unwrap_or_else(|| self.text(text))
+    }
+
+    fn qualified_names(&self, of_locals: bool) -> &FxHashMap<String, Cell> {
+        self.by_qualified_name[usize::from(of_locals)].get_or_init(|| {
+            let is_local = |cell| self.function_of(cell).is_some_and(|function| function != cell);
+            let named = |cell: Cell| {
+                let mut name = String::new();
+                self.write_qualified(cell, &mut name);
+                (name, cell)
+            };
+            let all = (0..self.entities.len()).map(Cell::entity);
+            all.filter(|&cell| is_local(cell) == of_locals).map(named).collect()
+        })
     }
 
     /// The entities that a report spells so: one for each function that has the name.
