@@ -2,13 +2,18 @@
 
 use crate::support::{Run, Scratch, loopdl};
 
-/// Every relation that the rules derive is compared, not only the results.
+/// Every relation that the analyses derive is compared, not only the results.
 #[cfg(feature = "crepe")]
 #[test]
 fn both_engines_give_the_same_rows_on_every_test_input() {
     use crate::support::{assert_same_tables, project, results};
 
-    let files = walkdir::WalkDir::new(project("rules")).into_iter().flatten();
+    // The files in `apply/` are programs of their own, and only such a one gives `edits/` rows.
+    let is_analysis = |entry: &walkdir::DirEntry| {
+        !["apply", "edits"].iter().any(|folder| entry.file_name() == *folder)
+    };
+    let files = walkdir::WalkDir::new(project("rules")).into_iter();
+    let files = files.filter_entry(is_analysis).flatten();
     let files = files.filter(|file| file.file_type().is_file() && file.file_name() != "schema.dl");
     let text: String = files.map(|file| std::fs::read_to_string(file.path()).unwrap()).collect();
     let declared = text.lines().filter_map(|line| line.strip_prefix(".decl ")?.split('(').next());
