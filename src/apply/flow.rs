@@ -22,8 +22,9 @@ pub struct Flow<'m> {
     tails: FxHashMap<Block<'m>, Block<'m>>,
     /// The new blocks on edges, by source and target.
     detours: FxHashMap<Block<'m>, FxHashMap<Block<'m>, Block<'m>>>,
-    /// The row that last changed the edges out of a block.
-    rerouted: FxHashMap<Block<'m>, usize>,
+    rerouted: FxHashSet<Block<'m>>,
+    /// The row that made each edge, by source and target.
+    pub edges: FxHashMap<[Block<'m>; 2], usize>,
 }
 
 impl<'m> Round<'m, '_> {
@@ -63,14 +64,15 @@ impl<'m> Round<'m, '_> {
 
     fn split_off(&mut self, new: Block<'m>, old: Block<'m>) {
         self.flow.origins.insert(new, old);
-        self.flow.rerouted.extend([new, old].map(|block| (block, self.at)));
-        self.suspects.extend([new, old].map(|block| (block.terminator(), self.at)));
+        self.flow.rerouted.extend([new, old]);
+        self.flow.edges.insert([old, new], self.at);
     }
 
     pub fn list_inputs(&mut self) -> Result<Inputs<'m>> {
         let mut inputs = Inputs::default();
         self.each("set_input", |this, [phi, from, value]| {
-            let (phi, from, value) = (this.suspect(phi)?, this.block(from)?, this.value(value)?);
+            let (from, value) = (this.block(from)?, this.value(value)?);
+            let phi = this.suspect(phi, Some(value))?;
             require(phi.is_phi(), "only a phi has inputs")?;
             phi.value().require_type_of(value)?;
             let rival = inputs.entry(phi).or_default().insert(from, (value, this.at));
@@ -88,12 +90,14 @@ impl<'m> Round<'m, '_> {
             };
             let old = self.reroute(block)?;
             self.editor.end_with(block, new)?;
+            self.flow.edges.extend(new.successors().map(|to| ([block, to], row)));
             self.flow.ended.extend([old, new].map(|inst| (inst, (block, row))));
             replaced.push((old, row));
         }
         self.each("set_successor", |this, [block, slot, to]| {
             let (block, slot, to) = (this.block(block)?, this.plan.number(slot)?, this.block(to)?);
             let end = this.reroute(*this.flow.tails.get(&block).unwrap_or(&block))?;
+            this.flow.edges.insert([block, to], this.at);
             this.did(end.successor(slot) != Some(to));
             this.editor.set_successor(end, slot, to)
         })?;
@@ -112,21 +116,19 @@ impl<'m> Round<'m, '_> {
     /// The terminator of a block whose edges the row in hand changes.
     fn reroute(&mut self, block: Block<'m>) -> Result<Inst<'m>> {
         let end = block.terminator();
-        self.flow.rerouted.insert(block, self.at);
-        self.suspects.push((end, self.at));
+        self.flow.rerouted.insert(block);
         self.no_conflict(self.flow.ended.get(&end).map(|it| it.1)).map(|()| end)
     }
 
     /// Gives each phi one input for each edge that now leads to it.
     pub fn complete_phis(&mut self, given: &Inputs<'m>) -> Result<()> {
-        let mut functions: FxHashSet<_> = given.keys().filter_map(|it| it.value().home()).collect();
-        functions.extend(self.editor.changed());
+        let mut functions = self.editor.changed().clone();
+        functions.extend(given.keys().filter_map(|it| it.value().home()));
         for function in self.module.functions().filter(|it| functions.contains(it)) {
             let mut sources: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for from in function.blocks() {
-                from.terminator()
-                    .successors()
-                    .for_each(|to| sources.entry(to).or_default().push(from));
+                let targets = from.terminator().successors();
+                targets.for_each(|to| sources.entry(to).or_default().push(from));
             }
             for block in function.blocks() {
                 let (phis, sources) =
@@ -134,8 +136,7 @@ impl<'m> Round<'m, '_> {
                 for &phi in &phis {
                     // The inputs keep their order, and a new phi follows the last one.
                     let (count, last) = (phi.operands().len(), phis[phis.len() - 1]);
-                    let is_stale =
-                        phi.incoming_blocks().any(|it| self.flow.rerouted.contains_key(&it));
+                    let is_stale = phi.incoming_blocks().any(|it| self.flow.rerouted.contains(&it));
                     if is_stale || count != sources.len() || given.contains_key(&phi) {
                         self.fill([phi, if count == 0 { last } else { phi }], sources, given)?;
                     }
@@ -155,7 +156,8 @@ impl<'m> Round<'m, '_> {
             let value = value.map(|it| self.editor.current(self.names.replacement(it.0)));
             let Some(value) = value.or_else(|| phi.operand(slot?)) else {
                 let maker = self.names.new.iter().find(|it| it.0 == phi.value()).map(|it| &it.1);
-                self.at = *maker.or(self.flow.rerouted.get(&from)).unwrap_or(&self.at);
+                let router = origins().find_map(|from| self.flow.edges.get(&[from, phi.block()?]));
+                self.at = *maker.or(router).unwrap_or(&self.at);
                 let [phi, from] = [phi.value(), from.value()].map(|it| self.spell(it));
                 return Err(Error::rules(format!("{phi} has no input from {from}")));
             };
@@ -168,7 +170,7 @@ impl<'m> Round<'m, '_> {
     /// Takes `!llvm.loop` from what is no latch any more, and then adds the properties.
     pub fn settle_loop_ids(&mut self) -> Result<()> {
         let (mut dominance, mut asked) = (Dominance::default(), FxHashMap::default());
-        for (&block, end) in self.flow.rerouted.keys().map(|block| (block, block.terminator())) {
+        for (&block, end) in self.flow.rerouted.iter().map(|block| (block, block.terminator())) {
             if end.loop_id().is_some() && !end.successors().any(|to| dominance.holds(to, block)) {
                 self.editor.set_metadata(end, "llvm.loop", None);
             }

@@ -4,8 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::plan::Row;
-use super::round::{ByRow, Round};
+use super::round::{ByRow, Heirs, Round};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Content};
 use crate::llvm::{Block, Inst, Value, require};
@@ -122,9 +121,8 @@ impl<'m, 'a> Round<'m, 'a> {
             let definition = self.names.definitions.get(&name).copied();
             self.require_home(definition.and_then(|it| self.plan.rows[it].function()))?;
             match (name, definition, self.names.values.get(&name), first_part) {
-                (Name::Old(value) | Name::Copy(value, _), None, ..) | (_, _, Some(&value), _) => {
-                    values.push(value)
-                }
+                (Name::Old(old) | Name::Copy(old, _), None, ..) => values.push(old),
+                (_, _, Some(&made), _) => values.push(made),
                 (.., Some(first)) => {
                     let value = self.build(name, &values[first..])?;
                     values.truncate(first);
@@ -212,12 +210,12 @@ impl<'m, 'a> Round<'m, 'a> {
 
     pub fn add(&mut self, value: Value<'m>) -> Value<'m> {
         self.names.new.push((value, self.at));
-        self.suspects.extend(value.as_inst().map(|inst| (inst, self.at)));
+        self.suspects.extend(value.as_inst().map(|inst| ((inst, Some(value)), self.at)));
         value
     }
 
     /// Every new value gets a name, so that the unnamed ones keep their numbers.
-    pub fn give_names(&mut self, heirs: &ByRow<(Value<'m>, Inst<'m>)>) -> Result<()> {
+    pub fn give_names(&mut self, heirs: &Heirs<'m>) -> Result<()> {
         let mut names =
             Vec::from_iter(heirs.iter().map(|((new, old), _)| (*new, old.value().name())));
         self.each("name", |this, [new, like, suffix]| {
@@ -226,9 +224,8 @@ impl<'m, 'a> Round<'m, 'a> {
         })?;
         let mut unnamed = FxHashSet::default();
         for &(value, row) in &self.names.new {
-            let (value, Row { verb, cells, .. }) =
-                (self.editor.current(value), self.plan.rows[row]);
-            let tag = self.plan.term(cells[0]).map_or(verb, |(tag, _)| tag);
+            let (value, row) = (self.editor.current(value), self.plan.rows[row]);
+            let tag = self.plan.term(row.cells[0]).map_or(row.verb, |(tag, _)| tag);
             names.push((value, tag.to_lowercase().into()));
             unnamed.insert(value);
         }

@@ -20,7 +20,7 @@ impl<'m> Round<'m, '_> {
     /// The instructions to move, in the order in which they run.
     pub fn list_moves(&mut self) -> Result<ByRow<Inst<'m>>> {
         let mut moves = self.each("move", |this, [cell, before]| {
-            let inst = this.entity(cell).and_then(|_| this.suspect(cell))?;
+            let inst = this.entity(cell).and_then(|it| this.suspect(cell, Some(it)))?;
             this.did(cell != before);
             require(!inst.is_terminator(), "a terminator cannot move").map(|()| inst)
         })?;
@@ -90,11 +90,8 @@ impl<'m> Round<'m, '_> {
                 if self.plan.rows[row].verb != "move" && !inst.is_phi() {
                     self.editor.default_location(like.unwrap_or(next), inst);
                 }
-                let place = if is_late(spot) && !inst.is_phi() {
-                    Place::Before
-                } else {
-                    Place::BeforeRecords
-                };
+                let is_early = inst.is_phi() || !is_late(spot);
+                let place = if is_early { Place::BeforeRecords } else { Place::Before };
                 self.editor.insert(inst, place(next))?;
                 let beside = [Spot::Before(inst), Spot::After(inst)];
                 spots.extend(beside.into_iter().filter(|spot| groups.contains_key(spot)));

@@ -1,11 +1,11 @@
-//! Keeps debug records true when their value moves, or passes to an heir.
+//! Keeps debug records true when their value moves, is replaced, or passes to an heir.
 //!
 //! As in LLVM's own sinking, a record that now comes too early says "optimised out". Another then
 //! follows the value, unless its variable may have been assigned in between.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::round::{ByRow, Round};
+use super::round::{ByRow, Heirs, Round};
 use crate::error::Result;
 use crate::llvm::{Block, Dominance, Inst, Record, Value};
 
@@ -13,23 +13,20 @@ use crate::llvm::{Block, Dominance, Inst, Record, Value};
 const LONGEST_SEARCH: usize = 10_000;
 
 impl<'m> Round<'m, '_> {
-    pub fn pass_records(
-        &mut self,
-        heirs: &ByRow<(Value<'m>, Inst<'m>)>,
-        moves: &ByRow<Inst<'m>>,
-    ) -> Result<()> {
-        let (mut holders, mut dominance) =
-            (FxHashMap::<_, Vec<_>>::default(), Dominance::default());
-        for (holder, old) in
-            heirs.iter().map(|it| it.0).chain(moves.iter().map(|it| (it.0.value(), it.0)))
-        {
-            holders.entry(old.value()).or_default().push(holder);
+    pub fn pass_records(&mut self, heirs: &Heirs<'m>, moves: &ByRow<Inst<'m>>) -> Result<()> {
+        let mut holders = FxHashMap::<_, Vec<_>>::default();
+        for &((heir, old), _) in heirs {
+            holders.entry(old.value()).or_default().push(heir);
+        }
+        let replacing = self.names.replacements.values().map(|&it| self.editor.current(it));
+        for inst in moves.iter().map(|it| it.0).chain(replacing.filter_map(Value::as_inst)) {
+            holders.entry(inst.value()).or_insert_with(|| vec![inst.value()]);
         }
         let functions: FxHashSet<_> = holders.keys().filter_map(|old| old.home()).collect();
         let blocks =
             functions.into_iter().filter(|it| it.has_debug_info()).flat_map(|it| it.blocks());
-        let (mut seen, mut stale, mut added) =
-            (FxHashSet::default(), FxHashSet::default(), Vec::new());
+        let [mut seen, mut stale]: [FxHashSet<_>; 2] = Default::default();
+        let (mut added, mut dominance) = (Vec::new(), Dominance::default());
         for (block, next) in blocks.flat_map(|it| it.instructions().map(move |next| (it, next))) {
             for record in next.records() {
                 let named = self.editor.recorded_value(record);
@@ -44,12 +41,8 @@ impl<'m> Round<'m, '_> {
                 stale.extend((ready != holders.first()).then_some(old));
                 let later = holders.iter().filter_map(|&it| Some((it, it.as_inst()?.after()?)));
                 let places = ready.map_or_else(|| later.collect(), |&holder| vec![(holder, next)]);
-                added.extend(
-                    places
-                        .into_iter()
-                        .filter(|it| is_latest(record, it.1))
-                        .map(|it| (old, record, it)),
-                );
+                let latest = places.into_iter().filter(|it| is_latest(record, it.1));
+                added.extend(latest.map(|it| (old, record, it)));
             }
             seen.insert(next.value());
         }

@@ -7,7 +7,7 @@ use super::make::Names;
 use super::plan::Plan;
 use crate::error::{Error, Result};
 use crate::facts::Cell;
-use crate::llvm::{Change, Editor, Inst, Module, Value, require};
+use crate::llvm::{Block, Change, Editor, Inst, Module, Value, require};
 
 /// Verbs of which only one row may speak of a subject, and how many columns name that.
 #[rustfmt::skip]
@@ -19,6 +19,7 @@ const EXCLUSIVE: [(&str, usize); 10] = [
 
 /// Things, each with the row that it comes from.
 pub type ByRow<T> = Vec<(T, usize)>;
+pub type Heirs<'m> = ByRow<(Value<'m>, Inst<'m>)>;
 
 pub struct Round<'m, 'a> {
     pub module: &'m Module,
@@ -32,8 +33,8 @@ pub struct Round<'m, 'a> {
     pub idle: FxHashSet<usize>,
     pub names: Names<'m>,
     pub flow: Flow<'m>,
-    /// The instructions that the verifier may object to.
-    pub suspects: ByRow<Inst<'m>>,
+    /// What the verifier may object to: an instruction, and the value that a row gave it or placed.
+    pub suspects: ByRow<(Inst<'m>, Option<Value<'m>>)>,
 }
 
 impl<'m> Round<'m, '_> {
@@ -53,8 +54,8 @@ impl<'m> Round<'m, '_> {
         let moves = self.list_moves()?;
         self.make_all()?;
         self.each("set_operand", |this, [user, slot, value]| {
-            let (user, slot) = (this.suspect(user)?, this.plan.number(slot)?);
-            let value = this.value(value)?;
+            let (slot, value) = (this.plan.number(slot)?, this.value(value)?);
+            let user = this.suspect(user, Some(value))?;
             this.did(user.operand(slot) != Some(value));
             this.editor.set_operand(user, slot, value)
         })?;
@@ -66,7 +67,7 @@ impl<'m> Round<'m, '_> {
         let dropped = self.each("drop_metadata", |_, [inst, kind]| Ok((inst, kind, None)))?;
         for ((inst, kind, node), row) in [taken, dropped].concat() {
             self.at = row;
-            let (inst, kind) = (self.suspect(inst)?, self.plan.text(kind)?);
+            let (inst, kind) = (self.suspect(inst, None)?, self.plan.text(kind)?);
             self.did(inst.metadata_named(kind) != node);
             self.editor.set_metadata(inst, kind, node);
         }
@@ -76,7 +77,7 @@ impl<'m> Round<'m, '_> {
         })?;
         for (verb, is_set) in [("drop_flag", false), ("set_flag", true)] {
             self.each(verb, |this, [inst, flag]| {
-                let (inst, flag) = (this.suspect(inst)?, this.plan.text(flag)?);
+                let (inst, flag) = (this.suspect(inst, None)?, this.plan.text(flag)?);
                 this.editor.set_flag(inst, flag, is_set).map(|is_change| this.did(is_change))
             })?;
         }
@@ -114,13 +115,12 @@ impl<'m> Round<'m, '_> {
     }
 
     pub fn no_conflict(&self, rival: Option<usize>) -> Result<()> {
-        rival.map_or(Ok(()), |it| {
-            Err(Error::rules(format!("it conflicts with {}", self.plan.cite(it))))
-        })
+        let Some(rival) = rival else { return Ok(()) };
+        Err(Error::rules(format!("it conflicts with {}", self.plan.cite(rival))))
     }
 
-    pub fn suspect(&mut self, cell: Cell) -> Result<Inst<'m>> {
-        self.inst(cell).inspect(|&inst| self.suspects.push((inst, self.at)))
+    pub fn suspect(&mut self, cell: Cell, value: Option<Value<'m>>) -> Result<Inst<'m>> {
+        self.inst(cell).inspect(|&inst| self.suspects.push(((inst, value), self.at)))
     }
 
     fn replace(&mut self) -> Result<()> {
@@ -131,25 +131,24 @@ impl<'m> Round<'m, '_> {
             let last = self.names.replacement(new);
             require(old == new || old != last, "the replacements go round in a circle")?;
             self.did(old != new && old.is_used());
-            self.suspects.extend(old.users().into_iter().map(|user| (user, row)));
+            self.suspects.extend(old.users().into_iter().map(|user| ((user, Some(last)), row)));
             self.editor.replace_uses(old, last)?;
             self.names.replacements.extend((old != new).then_some((old, last)));
         }
         Ok(())
     }
 
-    /// What must go, and what may go and has no other users.
-    fn find_dead(
-        &mut self,
-        old_terminators: ByRow<Inst<'m>>,
-    ) -> Result<FxHashMap<Inst<'m>, usize>> {
+    /// What must go, such as the `ended` terminators, and what may go and has no other users.
+    fn find_dead(&mut self, ended: ByRow<Inst<'m>>) -> Result<FxHashMap<Inst<'m>, usize>> {
         let erasable = |this: &mut Self, [inst]: [Cell; 1]| {
             let inst = this.inst(inst)?;
+            let landing = inst.block().filter(|_| inst.opcode().is_pad());
+            let throwers = landing.into_iter().flat_map(Block::predecessors).map(Block::terminator);
+            this.suspects.extend(throwers.map(|it| ((it, Some(it.value())), this.at)));
             require(!inst.is_terminator(), "a block needs its terminator").map(|()| inst)
         };
         let listed =
-            [self.each("discard", erasable)?, self.each("erase", erasable)?, old_terminators]
-                .concat();
+            [self.each("discard", erasable)?, self.each("erase", erasable)?, ended].concat();
         let mut dead: FxHashMap<_, _> = listed.iter().copied().collect();
         let mut pending: Vec<_> = listed.iter().rev().map(|it| it.0).collect();
         while let Some(inst) = pending.pop() {
@@ -168,12 +167,24 @@ impl<'m> Round<'m, '_> {
         Ok(dead)
     }
 
+    /// Blames the row that has most to do with the instructions that the verifier names.
     fn verify(&mut self) -> Result<()> {
         let Err(complaint) = self.editor.verify(!self.plan.repeats()) else { return Ok(()) };
-        // Of those that the complaint names, the last is taken. Flags are seldom at fault.
-        self.suspects.sort_by_key(|it| !self.plan.rows[it.1].verb.ends_with("_flag"));
-        let culprit = self.editor.culprit(self.suspects.iter().map(|it| it.0));
-        self.at = culprit.and_then(|it| self.suspects.get(it)).map_or(self.at, |it| it.1);
+        let (home, named) = self.editor.implicated();
+        let is_named = |value| named.contains(&self.editor.current(value));
+        let touched = self.suspects.iter().map(|&((inst, value), row)| {
+            // Other edges can part a value from its use, but a flag or a third value cannot.
+            let alone = if complaint.contains("dominate") { 1 } else { 4 };
+            let weight = if value.is_some_and(is_named) { 5 } else { alone };
+            (if is_named(inst.value()) { weight } else { 0 }, row, inst)
+        });
+        let rerouted = self.flow.edges.iter().map(|([from, to], &row)| {
+            let mut near = to.instructions().chain([from.terminator()]);
+            (2 + u8::from(near.any(|it| is_named(it.value()))), row, from.terminator())
+        });
+        let is_home = |inst: Inst<'m>| self.editor.current(inst.value()).home() == home;
+        let worst = touched.chain(rerouted).filter(|it| is_home(it.2)).map(|it| (it.0, it.1)).max();
+        self.at = worst.map_or(self.at, |(_, row)| row);
         Err(Error::rules(format!("it leaves invalid IR: {complaint}")))
     }
 }

@@ -348,10 +348,10 @@ impl<'m> Editor<'m> {
         }
     }
 
-    /// Which of some instructions the verifier's first complaint is about, or else the last in the
-    /// first invalid function. It marks them with metadata that the complaint then shows, so the
+    /// The first invalid function, and those of its instructions that the verifier's first
+    /// complaint names. It marks them all with metadata that the complaint then shows, so the
     /// module is fit only to be dropped.
-    pub fn culprit(&mut self, suspects: impl Iterator<Item = Inst<'m>>) -> Option<usize> {
+    pub fn implicated(&mut self) -> (Option<Function<'m>>, Vec<Value<'m>>) {
         const MARK: &str = "loopdl.suspect.";
         // SAFETY: the context is live.
         let empty = Value::new(unsafe {
@@ -359,17 +359,15 @@ impl<'m> Editor<'m> {
             LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, null_mut(), 0))
         });
         let broken = self.module.functions().find(|it| self.changed.contains(it) && !it.is_valid());
-        let mut last = None;
-        for (place, suspect) in suspects.enumerate() {
-            let current = self.current(suspect.value()).as_inst();
-            if let Some(suspect) = current.filter(|it| it.value().home() == broken) {
-                self.set_metadata(suspect, &format!("{MARK}{place}"), Some(empty));
-                last = Some(place);
-            }
+        let blocks = broken.into_iter().flat_map(Function::blocks);
+        let insts: Vec<_> = blocks.flat_map(Block::instructions).collect();
+        for (place, &inst) in insts.iter().enumerate() {
+            self.set_metadata(inst, &format!("{MARK}{place}"), Some(empty));
         }
-        let complaint = self.module.verify().err()?;
-        let marks = complaint.split(MARK).skip(1);
-        marks.filter_map(|rest| rest.split(' ').next()?.parse().ok()).max().or(last)
+        let complaint = self.module.verify().err().unwrap_or_default();
+        let places = complaint.split(MARK).skip(1).filter_map(|it| it.split(' ').next());
+        let named = places.filter_map(|place| insts.get(place.parse::<usize>().ok()?));
+        (broken, named.map(|inst| inst.value()).collect())
     }
 
     /// What a cast, binary operation, comparison or select gives on other operands, if they

@@ -1,6 +1,6 @@
 //! `edit_compute`, and `exit-values` on top of it.
 
-use super::{edited, input};
+use super::{edited, edited_sample, input, qualified};
 use crate::generate::{Program, lli, optimised};
 use crate::rewrites::{block, listed, rewritten};
 use crate::support::{Run, Scratch};
@@ -22,9 +22,15 @@ fn generated_programs_compute_the_same_from_their_recurrences() {
 
 /// The body of a function of `computed.ll` in which `%target` is computed from `A` and `B`.
 fn computed(function: &str, expr: &str) -> Vec<String> {
+    computed_beside("", function, expr)
+}
+
+/// The same, in a round that has other rows too.
+fn computed_beside(others: &str, function: &str, expr: &str) -> Vec<String> {
+    let others = qualified(others).replace("@f:", &format!("@{function}:"));
     let rule = format!(
         "edit_compute(Target, {expr}) :- opcode(Target, _), Target = \"@{function}:%target\", \
-         argument(X, \"@{function}\", 0), argument(Y, \"@{function}\", 1), symbol_of(X, A), symbol_of(Y, B)."
+         argument(X, \"@{function}\", 0), argument(Y, \"@{function}\", 1), symbol_of(X, A), symbol_of(Y, B).\n{others}"
     );
     let text = edited(&rule, &input("computed.ll"));
     let lines = block(&text, function, "entry").into_iter();
@@ -51,6 +57,51 @@ fn values_at_hand_are_reused_unless_they_have_flags_or_come_later() {
 }
 
 #[test]
+fn a_value_that_the_round_changes_is_not_reused() {
+    for other in [
+        "edit_replace(%plain, %c).",
+        "edit_set_operand(%plain, 0, %c).",
+        "edit_set_operand($Copy(%plain, \"a\"), 0, %c).",
+        "edit_set_flag(%plain, \"nsw\").",
+        "edit_compute(%plain, @constant(1, 32)).",
+    ] {
+        assert_eq!(
+            computed_beside(other, "at_hand", "A - B")[0],
+            "%replace = sub i32 %a, %b",
+            "{other}"
+        );
+    }
+}
+
+#[test]
+fn a_value_is_no_part_of_its_own_replacement() {
+    let expected = ["%replace = mul i32 %a, %b", "%replace1 = add i32 %replace, 1"];
+    assert_eq!(computed("own", "A * B + 1")[..2], expected);
+    assert_eq!(computed("own", "A * B"), ["ret i32 %target"]);
+}
+
+#[test]
+fn a_phi_counts_iterations_only_if_the_round_leaves_it_so() {
+    let has_clock = |value: &str, expr: &str, others: &str| {
+        let rule = format!("edit_compute({value}, {expr}) :- addrec(%i, expr: I).\n{others}");
+        edited_sample(&rule).contains("%clock = phi")
+    };
+    assert!(!has_clock("%second", "I * 3", "") && !has_clock("%i", "I", ""));
+    assert!(!has_clock("%i.up", "I + 1", ""));
+    assert!(has_clock("%i.up", "I + 2", "") && has_clock("%i", "I * 2", ""));
+    for other in ["edit_set_input(%i, %entry, %n).", "edit_set_operand(%i.up, 1, %n)."] {
+        assert!(has_clock("%second", "I * 3", other), "{other}");
+    }
+}
+
+#[test]
+fn what_may_be_undef_is_read_once() {
+    assert_eq!(computed("twice", "A * 2")[0], "%replace = mul i32 %a, 2");
+    assert_eq!(computed("twice", "B * 2"), ["ret i32 %b.twice"]);
+    assert_eq!(computed("address", "A + B * B")[0], "%frozen = freeze i64 %b");
+}
+
+#[test]
 fn uses_after_a_loop_take_the_closed_form() {
     let text = rewritten("exit-values", &input("exits.ll"));
     assert_eq!(block(&text, "closed", "done"), ["%replace = mul i32 %n, 3", "ret i32 %replace"]);
@@ -66,10 +117,11 @@ fn uses_after_a_loop_take_the_closed_form() {
 }
 
 #[test]
-fn a_closed_form_that_is_dear_or_names_another_object_is_refused() {
+fn a_closed_form_is_refused_if_it_is_dear_names_another_object_or_has_no_place() {
     let expected = [
         "@to_the_end: %at.up keeps its uses after %loop: its closed form may point into another object",
         "@dear: %sum.up keeps its uses after %loop: its closed form is not cheap",
+        "@in_a_row: %i keeps its uses after %loop: code before the loop would run in another loop",
     ];
     assert_eq!(listed("exit-values", &input("exits.ll"), "refused"), expected);
 }

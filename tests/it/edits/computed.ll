@@ -12,3 +12,23 @@ entry:
   %later = mul i32 %a, %b
   ret i32 %target
 }
+
+define i32 @own(i32 noundef %a, i32 noundef %b) {
+entry:
+  %target = mul i32 %a, %b
+  ret i32 %target
+}
+
+define i32 @twice(i32 %a, i32 noundef %b) {
+entry:
+  %a.twice = add i32 %a, %a
+  %b.twice = add i32 %b, %b
+  %target = xor i32 %a, %b
+  ret i32 %target
+}
+
+define ptr @address(ptr %a, i64 %b) {
+entry:
+  %target = getelementptr i8, ptr %a, i64 %b
+  ret ptr %target
+}

@@ -68,3 +68,20 @@ loop:
 done:
   ret i32 %sum.up
 }
+
+define i32 @in_a_row(i32 %n) {
+entry:
+  br label %wait
+wait:
+  %ready = call i1 @poll()
+  br i1 %ready, label %loop, label %wait
+loop:
+  %i = phi i32 [ 0, %wait ], [ %i.up, %loop ]
+  %i.up = add i32 %i, 1
+  %more = icmp ne i32 %i.up, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %i
+}
+
+declare i1 @poll()

@@ -59,7 +59,8 @@ const FAULTS: &[(&str, &str, &str)] = &[
         "edit_set_flag(%second, nsw)",
         "this xor cannot get `nsw`",
     ),
-    ("edit_compute(%same, @constant(1, 8)).", "edit_compute(%same, 1)", "type i8 cannot stand"),
+    ("edit_compute(%same, @constant(1, 8)).", "edit_compute(%same, 1)", "expression's width"),
+    ("edit_compute(%spare, @constant(1, 32)).", "edit_compute(%spare, 1)", "no integer or pointer"),
     (
         "edit_compute(%same, Expr) :- symbol_of(%second, Expr).",
         "edit_compute(%same, %second)",
@@ -95,6 +96,44 @@ const FAULTS: &[(&str, &str, &str)] = &[
         "has no input from %entry",
     ),
 ];
+
+#[test]
+fn a_fault_that_the_verifier_finds_is_not_blamed_on_sound_rows_beside_it() {
+    let sample = "edit_replace(%n, $Constant(\"i32 7\")). edit_set_operand(%first, 1, %twice). \
+                  edit_set_flag(%first, \"nsw\"). edit_move(%spare, %same). edit_replace(%same, %twice).";
+    let zoo = "edit_set_operand(%got, 0, %i). edit_replace(%size, %i). edit_erase(%unused). \
+               edit_set_successor(%entry, 2, %last).";
+    let cases = [
+        ("f", "edit_move(%second, %first)", sample),
+        (
+            "f",
+            "edit_move(%twice, $Top(%done))",
+            "edit_set_flag(%first, \"nsw\"). edit_replace(%n, $Poison(%n)).",
+        ),
+        (
+            "f",
+            "edit_replace(%twice, %second)",
+            "edit_set_flag(%first, \"nsw\"). edit_set_operand(%second, 1, %same).",
+        ),
+        ("f", "edit_set_operand(%first, 0, %second)", sample),
+        ("zoo", "edit_set_successor(%entry, 1, %pad)", zoo),
+        ("zoo", "edit_set_successor(%entry, 1, %latch)", zoo),
+        ("zoo", "edit_erase(%caught)", &format!("edit_replace(%caught, $Poison(%caught)). {zoo}")),
+    ];
+    for (function, faulty, sound) in cases {
+        let module = input(if function == "f" { "sample.ll" } else { "zoo.ll" });
+        let run = |rules: &str| {
+            let rules = qualified(rules).replace("@f:", &format!("@{function}:"));
+            let scratch = Scratch::new();
+            apply(&scratch, &rules, &module).run()
+        };
+        assert_eq!(run(sound).status, Some(0), "{sound}");
+        let ran = run(&format!("{faulty}.\n{sound}"));
+        let blame =
+            format!("{faulty} in @{function}, from the rule at mine.dl:1: it leaves invalid IR");
+        assert!(ran.stderr.contains(&blame), "{faulty}\n{ran:?}");
+    }
+}
 
 #[test]
 fn a_fault_names_its_row_and_rule_and_leaves_the_output() {

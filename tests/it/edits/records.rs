@@ -1,11 +1,15 @@
-//! Debug records of values that move.
+//! Debug records of values that move or are replaced.
 
-use super::edited;
+use super::{edited, qualified};
 use crate::rewrites::block;
 use crate::support::Scratch;
 
-/// The values that the records of each block name, after `%x` has moved to the top of `target`.
 fn records_after_moving(target: &str, in_between: &str) -> [Vec<String>; 3] {
+    records_after(&format!("edit_move(%x, $Top(%{target}))."), in_between)
+}
+
+/// The values that the records of each block name.
+fn records_after(rule: &str, in_between: &str) -> [Vec<String>; 3] {
     let module = format!(
         r#"define i32 @f(i32 %n) !dbg !3 {{
         entry:
@@ -17,6 +21,7 @@ fn records_after_moving(target: &str, in_between: &str) -> [Vec<String>; 3] {
           {in_between}
           br label %last
         last:
+          %later = add i32 1, %n
           ret i32 %x
         }}
         !llvm.dbg.cu = !{{!0}}
@@ -29,8 +34,7 @@ fn records_after_moving(target: &str, in_between: &str) -> [Vec<String>; 3] {
         !5 = !DILocation(line: 5, scope: !3)"#
     );
     let scratch = Scratch::new();
-    let rule = format!("edit_move(\"@f:%x\", $Top(\"@f:%{target}\")).");
-    let text = edited(&rule, &scratch.write("input.ll", module));
+    let text = edited(&qualified(rule), &scratch.write("input.ll", module));
     ["entry", "home", "last"].map(|label| {
         let records = block(&text, "f", label)
             .into_iter()
@@ -49,4 +53,10 @@ fn a_sunk_value_takes_its_record_along_unless_the_variable_has_changed() {
     assert_eq!(records_after_moving("last", ""), [&[][..], &["poison"], &["%x"]]);
     let assignment = "#dbg_value(i32 7, !4, !DIExpression(), !5)";
     assert_eq!(records_after_moving("last", assignment), [&[][..], &["poison", "7"], &[]]);
+}
+
+#[test]
+fn a_record_waits_for_a_replacement_that_comes_later() {
+    assert_eq!(records_after("edit_replace(%x, %later).", ""), [&[][..], &["poison"], &["%later"]]);
+    assert_eq!(records_after("edit_replace(%x, %n).", ""), [&[][..], &["%n"], &[]]);
 }

@@ -13,7 +13,7 @@ fn a_dry_run_lists_the_rows_that_change_something() {
     let rules = qualified(
         "edit_jump(%entry, %loop). edit_drop_flag(%same, \"nsw\"). edit_erase(%spare).
          edit_compute(%i.up, Expr) :- evolution(%i.up, _, Expr).
-         edit_compute(%first, @constant(7, 32)). edit_compute(%spare, @constant(7, 32)).",
+         edit_compute(%first, @constant(7, 32)). edit_compute(%i, Expr) :- addrec(%i, expr: Expr).",
     );
     let listing = apply(&Scratch::new(), &rules, &input("sample.ll")).arg("--dry-run").succeed();
     let rows = [

@@ -107,3 +107,10 @@ fn c_programs_print_the_same_after_slp_vectorization() {
     assert_c_program_is_preserved("lanes.c", passes, &["lcssa", "sink-extracts"]);
     assert_c_program_is_preserved("scanner.c", passes, &["lcssa"]);
 }
+
+#[test]
+fn pointers_end_where_they_did() {
+    for passes in ["-passes=sroa", "-passes=sroa,simplifycfg,loop(loop-rotate)"] {
+        assert_c_program_is_preserved("walks.c", passes, &["exit-values"]);
+    }
+}
