@@ -114,6 +114,7 @@ fn uses_after_a_loop_take_the_closed_form() {
         "%at.up.exit = getelementptr i8, ptr %from, i64 %exitvalue"
     );
     assert_eq!(block(&text, "pointer", "done"), ["ret ptr %at.up.exit"]);
+    assert_eq!(block(&text, "through_a_phi", "done")[0], "%both = xor i32 %n, %n");
 }
 
 #[test]

@@ -84,4 +84,24 @@ done:
   ret i32 %i
 }
 
+; %same has a closed form only once a phi passes it out of the inner loop.
+define i32 @through_a_phi(i32 noundef %n) {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %i.up, %latch ]
+  %i.up = add i32 %i, 1
+  br label %inner
+inner:
+  %same = phi i32 [ %i.up, %outer ], [ %same, %inner ]
+  %ready = call i1 @poll()
+  br i1 %ready, label %latch, label %inner
+latch:
+  %more = icmp ne i32 %i.up, %n
+  br i1 %more, label %outer, label %done
+done:
+  %both = xor i32 %same, %i.up
+  ret i32 %both
+}
+
 declare i1 @poll()
