@@ -49,9 +49,7 @@ impl<'m> Round<'m, '_> {
             ("replace", &[old, _]) => match self.value(old).map(|it| (it.as_inst(), it.home()))? {
                 (Some(old), _) if old.is_terminator() => Spot::Before(old),
                 (Some(old), _) => Spot::After(old),
-                (_, home) => {
-                    Spot::Top(home.and_then(|it| it.blocks().next()).ok_or_else(no_place)?)
-                }
+                (_, home) => Spot::Top(home.and_then(|f| f.blocks().next()).ok_or_else(no_place)?),
             },
             _ => return Err(no_place()),
         };

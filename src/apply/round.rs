@@ -63,6 +63,7 @@ impl<'m> Round<'m, '_> {
         self.replace()?;
         let old_terminators = self.set_edges()?;
         self.place(&moves)?;
+        let placed = self.names.new.len();
         self.complete_phis(&inputs)?;
         let dropped = self.each("drop_metadata", |_, [inst, kind]| Ok((inst, kind, None)))?;
         for ((inst, kind, node), row) in [taken, dropped].concat() {
@@ -92,6 +93,8 @@ impl<'m> Round<'m, '_> {
         self.each("remember", |this, [entity, number]| {
             Ok(remembered.insert(this.value(entity)?, this.plan.number(number)?))
         })?;
+        self.at = self.names.new.get(placed).map_or(self.at, |it| it.1);
+        require(self.names.new.len() == placed, "it makes an instruction that has no place")?;
         self.verify()
     }
 
@@ -124,8 +127,7 @@ impl<'m> Round<'m, '_> {
     }
 
     fn replace(&mut self) -> Result<()> {
-        let pairs =
-            self.each("replace", |this, [old, new]| Ok([this.value(old)?, this.value(new)?]))?;
+        let pairs = self.each("replace", |it, [old, new]| Ok([it.value(old)?, it.value(new)?]))?;
         for ([old, new], row) in pairs {
             self.at = row;
             let last = self.names.replacement(new);

@@ -83,6 +83,12 @@ const FAULTS: &[(&str, &str, &str)] = &[
         "edit_set_property(%loop, llvm.loop.unroll.count)",
         "needs a value",
     ),
+    (
+        "edit_drop_metadata($Code(\"br label %0\", %loop), \"prof\").",
+        "edit_drop_metadata($Code(br label %0, %loop), prof)",
+        "has no place",
+    ),
+    ("edit_set_flag($Phi(%spare), \"nnan\").", "edit_set_flag($Phi(%spare), nnan)", "has no place"),
     ("edit_set_successor(%done, 0, %loop).", "edit_set_successor(%done, 0, %loop)", "no such edge"),
     (
         "edit_replace(%same, $Code(\"ad i32 1, 2\")).",
