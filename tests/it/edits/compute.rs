@@ -1,6 +1,6 @@
 //! `edit_compute`, and `exit-values` on top of it.
 
-use super::{edited, edited_sample, input, qualified};
+use super::{apply, edited, edited_sample, input, qualified_in};
 use crate::generate::{Program, lli, optimised};
 use crate::rewrites::{block, listed, rewritten};
 use crate::support::{Run, Scratch};
@@ -27,7 +27,7 @@ fn computed(function: &str, expr: &str) -> Vec<String> {
 
 /// The same, in a round that has other rows too.
 fn computed_beside(others: &str, function: &str, expr: &str) -> Vec<String> {
-    let others = qualified(others).replace("@f:", &format!("@{function}:"));
+    let others = qualified_in(function, others);
     let rule = format!(
         "edit_compute(Target, {expr}) :- opcode(Target, _), Target = \"@{function}:%target\", \
          argument(X, \"@{function}\", 0), argument(Y, \"@{function}\", 1), symbol_of(X, A), symbol_of(Y, B).\n{others}"
@@ -71,6 +71,13 @@ fn a_value_that_the_round_changes_is_not_reused() {
             "{other}"
         );
     }
+}
+
+#[test]
+fn to_compute_an_unused_value_is_no_edit() {
+    let rule = qualified_in("at_hand", "edit_compute(%later, @constant(7, 32)).");
+    let scratch = Scratch::new();
+    assert_eq!(apply(&scratch, &rule, &input("computed.ll")).arg("--dry-run").succeed(), "");
 }
 
 #[test]

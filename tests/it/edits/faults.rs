@@ -4,7 +4,7 @@ use std::fs;
 
 use fastrand::Rng;
 
-use super::{apply, input, qualified};
+use super::{apply, input, qualified, qualified_in};
 use crate::support::{Run, Scratch, loopdl};
 
 /// Rules whose first line is faulty, the row that is named, and the cause.
@@ -129,7 +129,7 @@ fn a_fault_that_the_verifier_finds_is_not_blamed_on_sound_rows_beside_it() {
     for (function, faulty, sound) in cases {
         let module = input(if function == "f" { "sample.ll" } else { "zoo.ll" });
         let run = |rules: &str| {
-            let rules = qualified(rules).replace("@f:", &format!("@{function}:"));
+            let rules = qualified_in(function, rules);
             let scratch = Scratch::new();
             apply(&scratch, &rules, &module).run()
         };

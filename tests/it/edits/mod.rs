@@ -41,6 +41,10 @@ fn edited_sample(rules: &str) -> String {
 }
 
 fn qualified(rules: &str) -> String {
+    qualified_in("f", rules)
+}
+
+fn qualified_in(function: &str, rules: &str) -> String {
     let name = regex_lite::Regex::new(r"([( ])(%[a-z][\w.#]*)").unwrap();
-    name.replace_all(rules, "$1\"@f:$2\"").into_owned()
+    name.replace_all(rules, format!("$1\"@{function}:$2\"")).into_owned()
 }
