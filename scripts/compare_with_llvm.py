@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Compares loopdl's recurrences and exact counts with those of LLVM's ScalarEvolution.
+"""Compares loopdl's recurrences, exact counts and bounds with those of LLVM's ScalarEvolution.
 
 Answers that are spelled differently are compared by value, on seeded samples of small
-numbers that satisfy the guards of the loop and lie in the ranges that LLVM gives them.
+numbers that satisfy the guards of the loop and lie in the ranges that both give them.
 The exit status is 1 if any differ.
 """
 
@@ -29,12 +29,16 @@ HERE = Path(__file__).resolve().parent
 MAX_OUTPUT = 64 << 20
 SAMPLES, TRIES = 24, 600
 VERDICTS = ("same text", "same value", "undecided", "different", "missed", "only loopdl")
+BOUND_VERDICTS = ("as tight", "tighter", "looser", "missed", "only loopdl")
 
 FUNCTION = re.compile(r"Classifying expressions for: @(.*)")
 DEFINITION = re.compile(rf"  ({scev.NAME}) = ")
 EXPRESSION = re.compile(r"  -->  (.*?)(?: U: .*)?$")
 RANGE = re.compile(r" U: \[(-?\d+),(-?\d+)\)")
 COUNT = re.compile(rf"Loop ({scev.NAME}): (?:<multiple exits> )?backedge-taken count is (.*)")
+MAXIMUM = re.compile(rf"Loop ({scev.NAME}): (?:<multiple exits> )?constant max backedge-taken count is i(\d+) (-?\d+|true|false)")
+# A counter of 32 bits that does not wrap gives this bound, which says next to nothing.
+SMALL = 2**31 - 2
 GUARD = re.compile(r"(.*) (eq|ne|[su]l[te]) (.*)")
 
 
@@ -44,9 +48,12 @@ class Function:
 
     llvm: dict[tuple[str, str], str] = field(default_factory=dict)
     loopdl: dict[tuple[str, str], tuple[str, int]] = field(default_factory=dict)
+    llvm_maxima: dict[str, int] = field(default_factory=dict)
+    maxima: dict[str, int] = field(default_factory=dict)
     meanings: dict[str, str] = field(default_factory=dict)
     widths: dict[str, int] = field(default_factory=dict)
     ranges: dict[str, tuple[int, int]] = field(default_factory=dict)
+    limits: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)
     headers: dict[str, str] = field(default_factory=dict)
     parents: dict[str, str] = field(default_factory=dict)
     guards: dict[str, list[str]] = field(default_factory=dict)
@@ -88,6 +95,8 @@ def read_llvm(module: str, output: str, functions: Functions) -> None:
                 function.llvm["recurrence", value] = expr
         elif found := COUNT.match(line):
             function.llvm["count", found[1]] = scev.FLAGS.sub("", found[2])
+        elif found := MAXIMUM.match(line):
+            function.llvm_maxima[found[1]] = scev.parse(found[3]).value % (1 << int(found[2]))
 
 
 def ask_loopdl(arguments: argparse.Namespace) -> Functions:
@@ -109,6 +118,10 @@ def ask_loopdl(arguments: argparse.Namespace) -> Functions:
             function.widths[value] = int(width)
             if expr != value:
                 function.meanings[value] = expr
+        for function, (value, order, low, high) in rows("limits"):
+            function.limits[value, order] = scev.parse(low).value, scev.parse(high).value
+        for function, (loop, most) in rows("backedge_max"):
+            function.maxima[loop] = int(most)
         for function, (phi, loop) in rows("header_phi"):
             function.headers[phi] = loop
         for function, (loop, parent) in rows("parent_loop"):
@@ -158,6 +171,16 @@ class Sample:
                 self.iterations[loop] = running if loop in self.running else last
         return self.iterations[loop]
 
+    def is_in_range(self) -> bool:
+        """Whether each value lies in loopdl's `value_range`, which its answers may rest on."""
+        for name, bits in self.values.items():
+            width = self.function.widths.get(name, 64)
+            for order, number in ("unsigned", bits % (1 << width)), ("signed", scev.signed(bits % (1 << width), width)):
+                low, high = self.function.limits.get((name, order), (number, number))
+                if not low <= number <= high:
+                    return False
+        return True
+
     def satisfies(self, guard: tuple[scev.Expr, str, scev.Expr]) -> bool:
         """A guard on values that this sample has not needed is taken to hold."""
         left, predicate, right = guard
@@ -183,7 +206,7 @@ def compare(function: Function, loop: str, llvm: str, loopdl: str, width: int) -
         for _ in range(TRIES):
             sample = Sample(function, loop, rng)
             a, b = sample.evaluate(theirs, width), sample.evaluate(ours, width)
-            if not all(map(sample.satisfies, guards)):
+            if not all(map(sample.satisfies, guards)) or not sample.is_in_range():
                 continue
             if a != b:
                 return "different", f"{a} and {b} at {sample.values | sample.iterations}"
@@ -195,6 +218,36 @@ def compare(function: Function, loop: str, llvm: str, loopdl: str, width: int) -
     return "same value" if agreed else "undecided", ""
 
 
+def report_bounds(functions: Functions, listed: list[str]) -> None:
+    """Any bound counts as found. A small one does only if loopdl's is no greater."""
+    any_bound: Counter[str] = Counter()
+    small: Counter[str] = Counter()
+    for (module, name), function in sorted(functions.items()):
+        for loop in sorted(function.llvm_maxima.keys() | function.maxima.keys()):
+            llvm, loopdl = function.llvm_maxima.get(loop), function.maxima.get(loop)
+            if llvm is None or loopdl is None:
+                verdict = "only loopdl" if llvm is None else "missed"
+            else:
+                verdict = "as tight" if loopdl == llvm else "tighter" if loopdl < llvm else "looser"
+            any_bound[verdict] += 1
+            if llvm is not None and llvm < SMALL:
+                small[verdict] += 1
+            elif loopdl is not None and loopdl < SMALL:
+                small["only loopdl"] += 1
+            if verdict in listed:
+                print(f"{verdict}: bound of {loop} in {name}, {module}: LLVM {llvm}, loopdl {loopdl}")
+    print_rows(BOUND_VERDICTS, [("bounds", any_bound, ["missed"]), ("small bounds", small, ["missed", "looser"])])
+
+
+def print_rows(verdicts: tuple[str, ...], rows: list[tuple[str, Counter[str], list[str]]]) -> None:
+    """Each row has a title, a tally, and the verdicts that do not count as found."""
+    print(f"{'':12}{'LLVM':>7}{'found':>9}" + "".join(f"{it:>13}" for it in verdicts))
+    for title, tally, lacking in rows:
+        total = tally.total() - tally["only loopdl"]
+        share = f"{1 - sum(tally[it] for it in lacking) / total:.2%}" if total else "-"
+        print(f"{title:12}{total:7}{share:>9}" + "".join(f"{tally[it]:13}" for it in verdicts))
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=".ll or .bc files, or folders")
@@ -203,7 +256,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--opt", default="opt-22", help="LLVM's opt (%(default)s)")
     parser.add_argument("--cache", type=Path, default=HERE.parent / "target/scalar-evolution", help="where opt's answers are kept, in a folder for each opt (%(default)s)")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
-    parser.add_argument("--list", action="append", default=["different"], choices=VERDICTS, help="print the answers with this verdict too")
+    parser.add_argument("--list", action="append", default=["different"], choices=sorted({*VERDICTS, *BOUND_VERDICTS}), help="print the answers with this verdict too")
     return parser.parse_args()
 
 
@@ -220,7 +273,7 @@ def main() -> int:
         for path, output in zip(paths, pool.map(lambda it: ask_llvm(it, arguments.opt, cache), paths)):
             read_llvm(str(path), output, functions)
 
-    tally: Counter[tuple[str, str]] = Counter()
+    tallies: dict[str, Counter[str]] = {"recurrence": Counter(), "count": Counter()}
     for (module, name), function in sorted(functions.items()):
         for kind, subject in sorted(function.llvm.keys() | function.loopdl.keys()):
             llvm, loopdl = function.llvm.get((kind, subject)), function.loopdl.get((kind, subject))
@@ -228,20 +281,16 @@ def main() -> int:
                 verdict, sample = compare(function, function.headers.get(subject, subject), llvm, *loopdl)
             else:
                 verdict, sample = "missed" if llvm else "only loopdl", ""
-            tally[kind, verdict] += 1
+            tallies[kind][verdict] += 1
             if verdict in arguments.list:
                 print(f"{verdict}: {kind} of {subject} in {name}, {module}")
                 for side, text in (("LLVM", llvm), ("loopdl", loopdl and loopdl[0]), ("values", sample)):
                     if text:
                         print(f"  {side:7}{text[:400]}")
 
-    print(f"{'':12}{'LLVM':>7}{'found':>9}" + "".join(f"{it:>13}" for it in VERDICTS))
-    for kind in ("recurrence", "count"):
-        counts = [tally[kind, verdict] for verdict in VERDICTS]
-        total = sum(counts) - tally[kind, "only loopdl"]
-        share = f"{1 - tally[kind, 'missed'] / total:.2%}" if total else "-"
-        print(f"{kind + 's':12}{total:7}{share:>9}" + "".join(f"{it:13}" for it in counts))
-    return int(any(verdict == "different" for _, verdict in +tally))
+    print_rows(VERDICTS, [(kind + "s", tally, ["missed"]) for kind, tally in tallies.items()])
+    report_bounds(functions, arguments.list)
+    return int(any(tally["different"] for tally in tallies.values()))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,19 @@
 //! The functors that `rules/algebra.dl` declares and documents.
 
+use super::image::Exactness;
+use super::interval::Interval;
 use super::prove::{Assumption, Predicate};
-use super::{Algebra, Atom, Counter, Expr, Extremum, Functor, Int, Known, Rank, Sign, Spelling};
+use super::range::{Range, SIGNS};
+use super::{
+    Algebra, Atom, Counter, Expr, Extremum, Functor, Int, Known, RangeId, Rank, Sign, Spelling,
+};
 use crate::facts::{Cell, Content, Symbols};
 
 /// LLVM's widest integer type, and a bit to spare.
 const MAX_WIDTH: u32 = (1 << 23) + 1;
+
+/// Pads the key of a result on ranges. No argument there is an entity.
+const NONE: Cell = Cell::entity(0);
 
 /// A functor's argument. A cell of another sort gives `None`.
 trait Argument: Sized {
@@ -49,6 +57,16 @@ arguments! {
         None => symbols.as_number(cell).map(Operand::Number),
     };
     Known = |cell, _| Known::of(cell);
+    RangeId = |cell, _| RangeId::of(cell);
+    Extremum = |cell, symbols| match symbols.as_number(cell)? {
+        1 => Some(Extremum::Max),
+        -1 => Some(Extremum::Min),
+        _ => None,
+    };
+    Exactness = |cell, symbols| match symbols.as_text(cell)? {
+        "both" => Some([true; 2]),
+        _ => Reading::read(cell, symbols).map(|it| SIGNS.map(|sign| it.0 == Some(sign))),
+    };
     Entity = |cell, _| matches!(cell.content(), Content::Entity(_)).then_some(Entity(cell));
     i64 = |cell, symbols| symbols.as_number(cell);
     i32 = |cell, symbols| symbols.as_number(cell)?.try_into().ok();
@@ -97,6 +115,7 @@ outcomes! {
     Cell = |cell, _| cell;
     Expr = |expr, _| expr.cell(Spelling::Plain);
     Known = |known, _| known.cell();
+    RangeId = |range, _| range.cell();
     i64 = |number, symbols| symbols.number(number);
     u32 = |number, symbols| symbols.number(number.into());
     bool = |truth, symbols| symbols.number(truth.into());
@@ -126,7 +145,16 @@ functors! { algebra, symbols;
         algebra.constant(Int::power_of_two(exponent.min(width.0)), width.0)?;
     variable(value: Entity, kind: IsPointer, width: Width, place: i32, position: i32) => {
         let (value, width, rank) = (value.0, width.0, Rank { place, position });
-        algebra.atom(Atom::Value { value, width, is_pointer: kind.0, rank }, width)?
+        algebra.atom(Atom::Value { value, width, is_pointer: kind.0, rank, range: None }, width)?
+    };
+    within(symbol: Expr, known: RangeId) => {
+        let mut atom = algebra.as_whole_atom(symbol)?.clone();
+        let (Atom::Value { width, range, .. }, known_range) = (&mut atom, &algebra.ranges[known]) else {
+            return None;
+        };
+        let tells = known_range.width == *width && !known_range.is_empty();
+        *range = (tells && *known_range != Range::any(*width)).then_some(known);
+        algebra.atom(atom, algebra.bits(symbol))?
     };
 
     add(left: Operand, right: Operand) =>
@@ -216,6 +244,45 @@ functors! { algebra, symbols;
         algebra.holds(known, test.0, left, right)
     };
     simplify(known: Known, expr: Expr) => algebra.simplify(known, expr).unwrap_or(expr);
+    assume_all(known: Known, later: Known) => algebra.assume_all(known, later);
+    extent(known: Known, expr: Expr, sign: Sign, end: Extremum) =>
+        algebra.extent(known, expr, sign, end)?;
+    ends_in_zeros(known: Known, expr: Expr, zeros: u32) => algebra.ends_in_zeros(known, expr, zeros);
+
+    multiples(zeros: u32, width: Width) => {
+        let key = [symbols.number(zeros.into()), symbols.number(width.0.into()), NONE, NONE];
+        algebra.range_once(key, |_| Some(Range::any(width.0).multiples(zeros)))?
+    };
+    between(low: Expr, high: Expr) => {
+        let key = [low.cell(Spelling::Plain), high.cell(Spelling::Plain), NONE, NONE];
+        algebra.range_once(key, |algebra| {
+            let width = algebra.common_width(low, high)?;
+            let (low, high) = (algebra.as_constant(low)?, algebra.as_constant(high)?);
+            let high = &low + &(&high - &low).wrapped(width).read(Sign::Unsigned, width);
+            Some(Range::wrapping(&Interval { low, high }, width))
+        })?
+    };
+    hull(one: RangeId, other: RangeId) =>
+        algebra.combine([NONE, NONE], one, other, |one, other| Some(one.hull(other)))?;
+    narrow(range: RangeId, predicate: Cell, other: RangeId) =>
+        algebra.combine([predicate, NONE], range, other, |range, other| {
+            let test = Comparison::read(predicate, symbols)?;
+            Some(range.narrowed(test.0, test.1, other))
+        })?;
+    image(operation: Cell, exact: Cell, left: RangeId, right: RangeId) =>
+        algebra.combine([operation, exact], left, right, |left, right| {
+            left.image(symbols.as_text(operation)?, Exactness::read(exact, symbols)?, right)
+        })?;
+    convert(range: RangeId, sign: Cell, width: Width) => {
+        let key = [range.cell(), sign, symbols.number(width.0.into()), NONE];
+        algebra.range_once(key, |it| Some(it.ranges[range].resized(Sign::read(sign, symbols)?, width.0)))?
+    };
+    is_empty(range: RangeId) => algebra.ranges[range].is_empty();
+    shared_zeros(range: RangeId) => algebra.ranges[range].zeros;
+    end(range: RangeId, sign: Sign, end: Extremum) => {
+        let (width, ends) = (algebra.ranges[range].width, algebra.ranges[range].ends(sign)?);
+        algebra.constant(if end == Extremum::Max { ends.high } else { ends.low }, width)?
+    };
 
     as_count(expr: Expr) => algebra.spelled(expr, Spelling::Count);
     as_kind(expr: Expr, kind: IsPointer) =>
@@ -264,6 +331,31 @@ impl Algebra {
             Content::Record(_) => symbols.write_with(cell, out, leaf),
             _ => leaf(cell, out),
         }
+    }
+
+    fn range_once(
+        &mut self,
+        key: [Cell; 4],
+        find: impl FnOnce(&Self) -> Option<Range>,
+    ) -> Option<RangeId> {
+        self.range_results.get(&key).copied().unwrap_or_else(|| {
+            let found = find(self).map(|range| self.ranges.intern(range));
+            *self.range_results.entry(key).or_insert(found)
+        })
+    }
+
+    /// What `find` makes of two ranges of one width. `words` tell one operation from another.
+    fn combine(
+        &mut self,
+        [first, second]: [Cell; 2],
+        left: RangeId,
+        right: RangeId,
+        find: impl FnOnce(&Range, &Range) -> Option<Range>,
+    ) -> Option<RangeId> {
+        self.range_once([first, second, left.cell(), right.cell()], |algebra| {
+            let (left, right) = (&algebra.ranges[left], &algebra.ranges[right]);
+            find(left, Some(right).filter(|right| right.width == left.width)?)
+        })
     }
 
     /// The operands as expressions: a number is a constant as wide as the first expression.

@@ -118,6 +118,7 @@ impl Algebra {
                 let operands = self.operands(atom).into_iter();
                 operands.map(|operand| self.trailing_zeros(operand)).min().unwrap_or(0)
             }
+            Atom::Value { range: Some(range), .. } => self.ranges[range].zeros,
             _ => 0,
         };
         let zeros = self.terms(expr).iter().map(|term| {

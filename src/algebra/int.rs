@@ -84,6 +84,19 @@ impl Int {
         }
     }
 
+    /// How many bits a non-negative number needs.
+    pub fn bits(&self) -> u32 {
+        match self {
+            Small(small) => i128::BITS - small.leading_zeros(),
+            Big(big) => big.bits() as u32,
+        }
+    }
+
+    /// How many bits of a non-negative number are set.
+    pub fn count_ones(&self) -> u32 {
+        self.to_big().magnitude().count_ones() as u32
+    }
+
     /// The low `width` bits, read as signed.
     pub fn wrapped(&self, width: u32) -> Self {
         match self {
@@ -117,6 +130,11 @@ impl Int {
     /// The quotient by a positive number, rounded up.
     pub fn div_ceil(&self, divisor: &Self) -> Self {
         -&(-self).div_floor(divisor)
+    }
+
+    /// The quotient by any number but zero, rounded towards zero.
+    pub fn div_toward_zero(&self, divisor: &Self) -> Self {
+        self.combine(divisor, i128::checked_div, |left, right| left / right)
     }
 
     /// An odd number's inverse modulo 2^`width`, by Newton's method.

@@ -9,14 +9,17 @@
 //! module recurse on them.
 
 mod functors;
+mod image;
 mod inspect;
 mod int;
+mod interval;
 mod opaque;
 mod operation;
 mod polynomial;
 mod pool;
 mod print;
 mod prove;
+mod range;
 mod rewrite;
 mod shape;
 mod summary;
@@ -33,6 +36,7 @@ pub use functors::FUNCTORS;
 use int::Int;
 use pool::{Pool, ids};
 use prove::{Assumption, Predicate};
+use range::Range;
 use summary::Summary;
 
 /// One module's expressions.
@@ -44,6 +48,7 @@ pub struct Algebra {
     polynomials: Pool<Expr, Polynomial>,
     /// Each with the ones before it. `None` assumes nothing.
     assumptions: Pool<Known, Option<(Assumption, Known)>>,
+    ranges: Pool<RangeId, Range>,
     /// Indexed as `monomials` and `polynomials` are.
     monomial_summaries: Vec<Summary>,
     summaries: Vec<Summary>,
@@ -54,6 +59,10 @@ pub struct Algebra {
     /// Proofs are dear, and the alternatives of one clause ask for the same ones.
     proved: FxHashMap<(Known, Predicate, Expr, Expr), bool>,
     simplified: FxHashMap<(Known, Expr), Option<Expr>>,
+    extents: FxHashMap<(Known, Expr, Sign, Extremum), Option<Expr>>,
+    /// A module has few ranges, and asks the same of them again and again.
+    /// The key is a functor's arguments.
+    range_results: FxHashMap<[Cell; 4], Option<RangeId>>,
     /// Rules ask for an operation's word and for each operand separately.
     operations: FxHashMap<Expr, Option<operation::Operation>>,
 }
@@ -78,7 +87,7 @@ pub enum Extremum {
     Min,
 }
 
-ids!(IntId, AtomId, MonomialId, Expr, Known);
+ids!(IntId, AtomId, MonomialId, Expr, Known, RangeId);
 
 /// Terms are sorted by monomial, and no coefficient is zero.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -107,6 +116,8 @@ enum Atom {
         width: u32,
         is_pointer: bool,
         rank: Rank,
+        /// Where it lies unless it is poison, if that is known.
+        range: Option<RangeId>,
     },
     /// The ways to choose `order` of the backedges that the loop has taken.
     Counter {
@@ -150,8 +161,9 @@ enum Spelling {
     Count,
 }
 
-const TAGS: usize = 4;
+const TAGS: usize = 8;
 const KNOWN_TAG: usize = 3;
+const RANGE_TAG: usize = 4;
 
 impl Expr {
     fn of(cell: Cell) -> Option<(Self, Spelling)> {
@@ -165,13 +177,20 @@ impl Expr {
     }
 }
 
-impl Known {
-    fn of(cell: Cell) -> Option<Self> {
-        let Content::Expr(index) = cell.content() else { return None };
-        (index % TAGS == KNOWN_TAG).then_some(Self((index / TAGS) as u32))
-    }
+/// Gives the ids of a pool cells of their own, beside those of expressions.
+macro_rules! tagged {
+    ($($id:ident = $tag:ident),*) => {$(
+        impl $id {
+            fn of(cell: Cell) -> Option<Self> {
+                let Content::Expr(index) = cell.content() else { return None };
+                (index % TAGS == $tag).then_some(Self((index / TAGS) as u32))
+            }
 
-    fn cell(self) -> Cell {
-        Cell::expr(self.0 as usize * TAGS + KNOWN_TAG)
-    }
+            fn cell(self) -> Cell {
+                Cell::expr(self.0 as usize * TAGS + $tag)
+            }
+        }
+    )*};
 }
+
+tagged!(Known = KNOWN_TAG, RangeId = RANGE_TAG);

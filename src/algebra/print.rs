@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::prove::Assumption;
 use super::{Algebra, Atom, AtomId, Counter, Expr, Extremum, Int, Known, Monomial};
-use super::{Rank, Sign, Spelling};
+use super::{RangeId, Rank, Sign, Spelling};
 use crate::facts::{Cell, Symbols};
 
 /// A node as LLVM would build it. The derived order is LLVM's order of operands: by kind,
@@ -97,7 +97,10 @@ impl Algebra {
                 Some(count) if spelling == Spelling::Count => write!(out, "{count}"),
                 _ => write!(out, "{}", printer.expr(expr, spelling == Spelling::Plain)),
             },
-            None => Known::of(cell).map_or(Ok(()), |known| printer.write_known(known, out)),
+            None => match RangeId::of(cell) {
+                Some(range) => write!(out, "{}", self.ranges[range]),
+                None => Known::of(cell).map_or(Ok(()), |known| printer.write_known(known, out)),
+            },
         };
     }
 }

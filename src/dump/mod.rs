@@ -29,7 +29,26 @@ const ENTITIES: &str = "loopdl-entities.txt";
 const MANIFEST: &str = ".loopdl-facts";
 /// The facts that not every dump of this format has. Each states a guarantee, so that its lack
 /// costs claims, and makes none false.
-const LATER_FACTS: [&str; 1] = ["stable_pointer"];
+const LATER_FACTS: [&str; 18] = [
+    "stable_pointer",
+    "exact_definition",
+    "local_uses",
+    "direct_call",
+    "never_touches",
+    "parameter_attribute",
+    "declared_range",
+    "aligned",
+    "access_alignment",
+    "dereferenceable",
+    "object_size",
+    "initial_value",
+    "invariant_load",
+    "alias_type",
+    "alias_type_parent",
+    "alias_scope",
+    "outside_scope",
+    "declares_scope",
+];
 /// Follows a defined function in [`ENTITIES`].
 const DEFINED: &str = "\tdefined";
 /// The one row that a relation with no columns can have.

@@ -39,6 +39,7 @@ impl<'m> Extractor<'m> {
             self.add_word(Fact::Global, cell, kind);
             self.add_word(Fact::Constant, cell, "global");
             self.add_value_type(cell, global.ty());
+            self.add_global_guarantees(global, cell);
             if let Some(function) = function {
                 self.add_attributes(Fact::FunctionAttribute, cell, function, None);
             }
@@ -76,6 +77,7 @@ impl<'m> Extractor<'m> {
             self.tables.add(Fact::Argument, [cell, owner, number]);
             self.add_value_type(cell, argument.ty());
             self.add_attributes(Fact::ArgumentAttribute, cell, function, Some(position));
+            self.add_argument_guarantees(function, position, argument, cell);
         }
         let void = self.module.void_type();
         for basic_block in function.blocks() {

@@ -69,6 +69,7 @@ impl<'m> Extractor<'m> {
                 flags &= flags - 1;
             }
         }
+        self.add_instruction_guarantees(placed);
         if self.tables.wants(Fact::Location) {
             self.add_location(inst, cell);
         }

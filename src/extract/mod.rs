@@ -4,10 +4,12 @@
 //! blocks and instructions, and the constants that it is the first to use. Rows are added in
 //! the same order, so that the tables come out sorted.
 
+mod aliasing;
 mod constants;
 mod control;
 mod entities;
 mod functions;
+mod guarantees;
 mod instructions;
 mod tables;
 mod text;
@@ -19,8 +21,10 @@ use rustc_hash::FxHashMap;
 use crate::error::Result;
 use crate::facts::{Cell, Facts, Name, Symbols};
 use crate::llvm::{Function, Module, Value};
+use aliasing::AliasMetadata;
 use control::ControlFlow;
 use entities::Entities;
+use guarantees::Guarantees;
 use tables::{Fact, Tables};
 use types::Types;
 use words::Words;
@@ -81,6 +85,8 @@ struct Extractor<'m> {
     types: Types<'m>,
     words: Words<'m>,
     control: ControlFlow,
+    guarantees: Guarantees<'m>,
+    aliasing: AliasMetadata<'m>,
     /// Where a name is spelled before it is stored.
     spelling: String,
 }
@@ -98,6 +104,8 @@ impl<'m> Extractor<'m> {
             printed_constants: FxHashMap::default(),
             types: Types::default(),
             control: ControlFlow::default(),
+            guarantees: Guarantees::new(module),
+            aliasing: AliasMetadata::new(module),
             spelling: String::new(),
         }
     }

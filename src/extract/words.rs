@@ -19,7 +19,7 @@ const FUNCTION_ATTRIBUTES: &str = "alwaysinline builtin cold convergent hot inli
     null_pointer_is_valid optdebug optforfuzzing optnone optsize presplitcoroutine returns_twice \
     safestack sanitize_address sanitize_hwaddress sanitize_memory sanitize_thread \
     shadowcallstack speculatable speculative_load_hardening ssp sspreq sspstrong strictfp \
-    uwtable willreturn";
+    uwtable vscale_range willreturn";
 const ARGUMENT_ATTRIBUTES: &str = "noalias noundef nonnull readonly byval";
 
 /// Some attributes, each with a bit.

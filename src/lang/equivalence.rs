@@ -30,6 +30,7 @@ pub fn add_rules(
             body: premises.iter().map(premise).collect(),
             variables: ["A", "B", "C"].map(String::from).into(),
             span,
+            asks_for: None,
         }));
     }
 }

@@ -164,6 +164,8 @@ pub struct Rule {
     /// The variables' names. Those made for nested terms have an empty one.
     pub variables: Vec<String>,
     pub span: Span,
+    /// If it feeds a demand only for one relation's sake, that relation.
+    pub asks_for: Option<RelationId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -412,6 +414,26 @@ impl Rule {
             }
         }
     }
+}
+
+/// Whether the wanted relations, of `relations` in all, need each rule.
+pub fn needed_rules(rules: &[Rule], relations: usize, wanted: &[RelationId]) -> Vec<bool> {
+    let mut awaiting = vec![Vec::new(); relations];
+    for (index, rule) in rules.iter().enumerate() {
+        [rule.head.relation].iter().chain(&rule.asks_for).for_each(|&it| awaiting[it].push(index));
+    }
+    let mut waits: Vec<_> =
+        rules.iter().map(|rule| 1 + u8::from(rule.asks_for.is_some())).collect();
+    let mut pending = wanted.to_vec();
+    while let Some(relation) = pending.pop() {
+        for index in std::mem::take(&mut awaiting[relation]) {
+            waits[index] -= 1;
+            if waits[index] == 0 {
+                pending.extend(rules[index].relations_used());
+            }
+        }
+    }
+    waits.into_iter().map(|left| left == 0).collect()
 }
 
 /// The literals of a body and of its aggregates.

@@ -66,6 +66,12 @@ fn projection(atom: &Atom, span: Span, program: &mut Program) -> Atom {
     program.relations.push(projected);
     let whole = Atom { terms: (0..atom.terms.len()).map(Term::Variable).collect(), ..*atom };
     let body = vec![Literal { condition: Condition::Holds(whole), span }];
-    program.rules.push(Rule { head: Atom { relation, terms: head_terms }, body, variables, span });
+    program.rules.push(Rule {
+        head: Atom { relation, terms: head_terms },
+        body,
+        variables,
+        span,
+        asks_for: None,
+    });
     Atom { relation, terms }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::parser::includes;
 use super::program::{
     Atom, Condition, Literal, Program, Relation, RelationId, Role, Rule, Source, Span, Term,
+    needed_rules,
 };
 use super::strata::stratify;
 
@@ -89,14 +90,18 @@ pub fn keep_edits(program: &mut Program) {
         needed.push(part);
     }
     program.rules.extend(unions);
-    drop_unneeded_rules(program, needed);
+    // An edit's own relation is no longer wanted, but what it asked for still is.
+    for rule in &mut program.rules {
+        rule.asks_for.take_if(|asker| edits.contains(asker));
+    }
+    drop_unneeded_rules(program, &needed);
     program.strata = stratify(program, &mut Vec::new());
 }
 
 fn copying_rule(to: RelationId, from: RelationId, arity: usize, span: Span) -> Rule {
     let atom = |relation| Atom { relation, terms: (0..arity).map(Term::Variable).collect() };
     let body = vec![Literal { condition: Condition::Holds(atom(from)), span }];
-    Rule { head: atom(to), body, variables: vec![String::new(); arity], span }
+    Rule { head: atom(to), body, variables: vec![String::new(); arity], span, asks_for: None }
 }
 
 /// Drops the rules with a premise that nothing derives, so that their other premises cost nothing.
@@ -118,13 +123,7 @@ fn drop_barren_rules(program: &mut Program) {
     program.rules.retain(|rule| can_fire(rule, &has_rows));
 }
 
-fn drop_unneeded_rules(program: &mut Program, mut needed: Vec<RelationId>) {
-    let mut uses = vec![Some(Vec::new()); program.relations.len()];
-    for rule in &program.rules {
-        uses[rule.head.relation].get_or_insert_default().extend(rule.relations_used());
-    }
-    while let Some(relation) = needed.pop() {
-        needed.extend(uses[relation].take().unwrap_or_default());
-    }
-    program.rules.retain(|rule| uses[rule.head.relation].is_none());
+fn drop_unneeded_rules(program: &mut Program, wanted: &[RelationId]) {
+    let mut is_needed = needed_rules(&program.rules, program.relations.len(), wanted).into_iter();
+    program.rules.retain(|_| is_needed.next() == Some(true));
 }

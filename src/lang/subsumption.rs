@@ -90,7 +90,13 @@ impl Parts {
             let filter = (head != delayed).then(|| Condition::Absent(atom(subsumed)));
             let conditions = [Condition::Holds(atom(source))].into_iter().chain(filter);
             let body = conditions.map(|condition| Literal { condition, span }).collect();
-            program.rules.push(Rule { head: atom(head), body, variables: variables.clone(), span });
+            program.rules.push(Rule {
+                head: atom(head),
+                body,
+                variables: variables.clone(),
+                span,
+                asks_for: None,
+            });
         }
         Self { candidates, admitted }
     }

@@ -324,14 +324,14 @@ impl<'m> Inst<'m> {
 }
 
 /// The text of a metadata string. Any other value has none.
-pub(super) fn node_text(string: Value<'_>) -> &[u8] {
+pub fn node_text(string: Value<'_>) -> &[u8] {
     let mut length = 0;
     // SAFETY: the value is live. Anything but a metadata string gives null.
     unsafe { borrow_bytes(LLVMGetMDString(string.raw(), &mut length), length as usize) }
 }
 
 /// The operands of a metadata node. Any other value has none.
-pub(super) fn node_operands(node: Value<'_>) -> Vec<Option<Value<'_>>> {
+pub fn node_operands(node: Value<'_>) -> Vec<Option<Value<'_>>> {
     // SAFETY: the value is a live node, and the buffer has room for its operands.
     unsafe {
         if LLVMIsAMDNode(node.raw()).is_null() {

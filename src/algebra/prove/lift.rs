@@ -3,8 +3,9 @@
 //! A form that is congruent to an expression, and provably within the range of its type, is
 //! what the expression means. Where none is found, the expression is an unknown of its own.
 
-use super::linear::{Interval, Linear, Unknown};
+use super::linear::{Linear, Unknown};
 use super::{Knowledge, Prover, STEPS};
+use crate::algebra::interval::Interval;
 use crate::algebra::{Algebra, Atom, Expr, Extremum, Int, Monomial, Sign, Term, Terms};
 
 /// Proofs grow with the cube of a sum's terms or a minimum's operands, so wider ones stay opaque.
@@ -71,6 +72,11 @@ impl Prover<'_> {
             Atom::Extend(own, operand) => self.lift(operand, own),
             Atom::Counter { .. } => self.lift_strides(expr)?,
             Atom::Quotient(..) if sign == Sign::Signed => self.lift(expr, Sign::Unsigned),
+            // Both readings of a value that is never negative are one unknown.
+            Atom::Value { range: Some(range), .. } if sign == Sign::Signed => {
+                self.algebra.ranges[range].ends(sign).filter(|ends| !ends.low.is_negative())?;
+                self.lift(expr, Sign::Unsigned)
+            }
             Atom::Extreme(own, ..) if own != sign => self.lift(expr, own),
             _ => return None,
         };
@@ -159,6 +165,23 @@ impl Prover<'_> {
         own
     }
 
+    /// The range of a product of several atoms, if it cannot wrap.
+    fn product_range(&mut self, expr: Expr, sign: Sign) -> Option<Interval> {
+        let width = self.algebra.bits(expr);
+        let [term] = self.algebra.terms(expr)[..] else { return None };
+        let atoms = Monomial::from_slice(&self.algebra.monomials[term.monomial]);
+        if atoms.len() < 2 || atoms.len() > MAX_PARTS || !self.algebra.is_unit(term, width) {
+            return None;
+        }
+        let mut product = Interval::single(Int::ONE);
+        for atom in atoms {
+            let factor = self.algebra.product_of([atom].into_iter().collect(), width)?;
+            let factor = self.lift(factor, sign);
+            product = product.by_ends(&self.range(&factor), |a, b| a * b);
+        }
+        product.shift_into(sign, width).filter(Int::is_zero).map(|_| product)
+    }
+
     /// What follows from the operation that an unknown is.
     fn define(&mut self, expr: Expr, sign: Sign) -> Knowledge {
         let own = Linear::unknown(Unknown::Reading(expr, sign));
@@ -167,6 +190,10 @@ impl Prover<'_> {
         let mut knowledge =
             Knowledge { range: range.clone(), trailing_zeros, rows: vec![], cases: vec![] };
         match self.algebra.as_whole_atom(expr).cloned() {
+            Some(Atom::Value { range: Some(own), .. }) => {
+                range = self.algebra.ranges[own].ends(sign).unwrap_or(range);
+            }
+            None => range = self.product_range(expr, sign).unwrap_or(range),
             Some(Atom::Quotient(left, right)) if sign == Sign::Unsigned => {
                 let (dividend, divisor) = (self.lift(left, sign), self.lift(right, sign));
                 let (above, below) = (self.range(&dividend), self.range(&divisor));

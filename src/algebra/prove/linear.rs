@@ -62,31 +62,17 @@ impl Linear {
         self.constant.add_product(factor, &other.constant);
         self
     }
-}
 
-/// The integers from `low` to `high`, both included.
-#[derive(Clone)]
-pub(super) struct Interval {
-    pub low: Int,
-    pub high: Int,
-}
-
-impl Interval {
-    pub fn of_type(sign: Sign, width: u32) -> Self {
-        let (low, high) = Int::limits(sign, width);
-        Self { low, high }
+    /// The form times a positive factor, less the multiple of a row that cancels the unknown.
+    /// Gives that factor too.
+    pub fn eliminate(&self, unknown: Unknown, row: &Self) -> Option<(Self, Int)> {
+        let (own, its) = (self.coefficient(unknown)?, row.coefficient(unknown)?);
+        let rest = || (self.times(&its.abs()).plus(&-&own.abs(), row), its.abs());
+        (own.is_negative() == its.is_negative()).then(rest)
     }
 
-    pub fn meet(&self, other: &Self) -> Self {
-        Self {
-            low: (&self.low).max(&other.low).clone(),
-            high: (&self.high).min(&other.high).clone(),
-        }
-    }
-
-    /// The multiple of 2^`width` that moves the whole interval into a type's range, if one does.
-    pub fn shift_into(&self, sign: Sign, width: u32) -> Option<Int> {
-        let shift = &self.low.wrapped(width).read(sign, width) - &self.low;
-        (&self.high + &shift <= Int::limits(sign, width).1).then_some(shift)
+    /// The form if an unknown, which has this coefficient in it, equals `case`.
+    pub fn in_case(&self, unknown: Unknown, coefficient: &Int, case: &Self) -> Self {
+        self.clone().plus(coefficient, &case.minus(&Self::unknown(unknown)))
     }
 }

@@ -3,6 +3,7 @@
 //! Each side is lifted to a linear form over exact integers ([`lift`]). A form is then shown
 //! to be non-negative by intervals and a few steps of Fourier-Motzkin elimination.
 
+mod extent;
 mod lift;
 mod linear;
 mod simplify;
@@ -10,10 +11,11 @@ mod simplify;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::interval::Interval;
 use super::summary::Summary;
 use super::{Algebra, Expr, Int, Known, Sign};
 use crate::facts::Cell;
-use linear::{Interval, Linear, Unknown};
+use linear::{Linear, Unknown};
 
 /// How far back assumptions are read, and how many of those that matter are used.
 const CONSULTED: usize = 64;
@@ -70,6 +72,12 @@ impl Algebra {
     pub(super) fn consulted(&self, known: Known) -> impl Iterator<Item = Assumption> {
         let chain = std::iter::successors(self.assumptions[known], |it| self.assumptions[it.1]);
         chain.take(CONSULTED).map(|(assumption, _)| assumption)
+    }
+
+    /// `known`, and after it all that `later` assumes.
+    pub(super) fn assume_all(&mut self, known: Known, later: Known) -> Known {
+        let added: Vec<_> = self.consulted(later).collect();
+        added.into_iter().rfold(known, |known, it| self.assumptions.intern(Some((it, known))))
     }
 
     pub(super) fn holds(&mut self, known: Known, test: Predicate, left: Expr, right: Expr) -> bool {
@@ -297,18 +305,13 @@ impl<'a> Prover<'a> {
         form.terms.iter().any(|(unknown, coefficient)| {
             let Knowledge { rows, cases, .. } = &self.unknowns[unknown];
             let eliminates = |row: &Linear| {
-                let same_side = |it: &&Int| it.is_negative() == coefficient.is_negative();
-                let Some(scale) = row.coefficient(*unknown).filter(same_side).map(Int::abs) else {
-                    return false;
-                };
                 // An integer is non-negative once `scale` times it exceeds `-scale`.
-                let rest = form.times(&scale).plus(&-&coefficient.abs(), row);
-                self.is_non_negative(&rest.offset(&(&scale - &Int::ONE)), steps - 1)
+                form.eliminate(*unknown, row).is_some_and(|(rest, scale)| {
+                    self.is_non_negative(&rest.offset(&(&scale - &Int::ONE)), steps - 1)
+                })
             };
-            let in_case = |case: &Linear| {
-                let change = case.minus(&Linear::unknown(*unknown));
-                self.is_non_negative(&form.clone().plus(coefficient, &change), steps - 1)
-            };
+            let in_case =
+                |case| self.is_non_negative(&form.in_case(*unknown, coefficient, case), steps - 1);
             rows.iter().chain(&self.rows).any(eliminates)
                 || (!cases.is_empty() && cases.iter().all(in_case))
         })
@@ -317,12 +320,7 @@ impl<'a> Prover<'a> {
 
 impl Knowledge {
     fn narrow(&mut self, range: &Interval) {
-        self.range = self.range.meet(range);
-        if self.trailing_zeros > 0 {
-            let unit = Int::power_of_two(self.trailing_zeros);
-            self.range.low = &self.range.low.div_ceil(&unit) * &unit;
-            self.range.high = &self.range.high.div_floor(&unit) * &unit;
-        }
+        self.range = self.range.meet(range).multiples(self.trailing_zeros);
     }
 }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::op::{Op, Plan};
 use super::query::{Goal, Lowering, Pattern, Progress, Query};
 use crate::engine::rows::Order;
-use crate::lang::{Program, RelationId, Rule, Term};
+use crate::lang::{Program, RelationId, Rule, Term, needed_rules};
 
 /// What every module reads of it lies in a few arrays, in the order of reading, for the cache's sake.
 pub struct Schedule {
@@ -104,7 +104,8 @@ impl Schedule {
         computed: Vec<RelationId>,
     ) -> Self {
         let mut rules_of = vec![Vec::new(); program.relations.len()];
-        for (index, rule) in rules.iter().enumerate() {
+        let is_needed = needed_rules(rules, program.relations.len(), wanted);
+        for (index, rule) in rules.iter().enumerate().filter(|&(index, _)| is_needed[index]) {
             rules_of[rule.head.relation].push(index);
         }
         let variables = rules.iter().map(|rule| rule.variables.len()).max().unwrap_or(0);

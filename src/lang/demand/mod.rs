@@ -4,6 +4,9 @@
 //! that would close a cycle through a negation is left out, which only asks for more. If that
 //! leaves the key unbound, the use gets a copy of the definition, with a demand of its own. So
 //! does a program's use of the library, since the library's results must not depend on who asks.
+//!
+//! Such a rule runs only if the relation that asks is needed. A public demand is the exception,
+//! since a program may list all that the library asks of it.
 
 mod covered;
 mod graph;
@@ -299,9 +302,13 @@ impl Feeder<'_> {
         body.retain(|literal| literal.condition.is_ready(|variable| bound[variable]));
         drop_unused(&mut body, key);
         let head = Atom { relation: demand, terms: key.into() };
-        let is_same = |other: &Rule| other.head == head && other.body == body;
+        let is_public = !self.program.relations[demand].doc.is_empty();
+        // An inline relation is never needed as itself.
+        let asker = Some(rule.head.relation).filter(|&it| !self.program.relations[it].is_inline);
+        let asks_for = asker.filter(|_| !is_public);
+        let is_same = |it: &Rule| it.head == head && it.body == body && it.asks_for == asks_for;
         if !self.program.rules[self.first_feed..].iter().any(is_same) {
-            let feed = Rule { head, body, variables: rule.variables.clone(), span };
+            let feed = Rule { head, body, variables: rule.variables.clone(), span, asks_for };
             self.graph.add_rule(self.program, &feed);
             self.program.rules.push(feed);
         }
@@ -333,6 +340,7 @@ impl Feeder<'_> {
             program.rules.iter().filter(|it| is_copied[it.head.relation]).cloned().collect();
         for rule in &mut rules {
             rule.head.relation = copy[&rule.head.relation];
+            rule.asks_for = rule.asks_for.map(|asker| *copy.get(&asker).unwrap_or(&asker));
             rule.redirect(|used| *copy.get(&used).unwrap_or(&used));
             self.graph.add_rule(program, rule);
         }
@@ -373,7 +381,13 @@ pub fn ask_by_name(program: &mut Program, relation: RelationId, spellings: &[Opt
             program.relations[relation].span,
         );
         let body = vec![named(Term::Text(name.clone()), Term::Variable(0), span)];
-        program.rules.push(Rule { head, body, variables: vec![String::new()], span });
+        program.rules.push(Rule {
+            head,
+            body,
+            variables: vec![String::new()],
+            span,
+            asks_for: None,
+        });
     }
 }
 

@@ -136,7 +136,7 @@ impl<'a> Lowering<'_, 'a> {
         }
         let types = head.terms.iter().map(|term| typing::type_in(&types, term)).collect();
         let variables = self.variables.iter().map(|name| name.text.into()).collect();
-        Some(Lowered { rule: Rule { head, body, variables, span }, types })
+        Some(Lowered { rule: Rule { head, body, variables, span, asks_for: None }, types })
     }
 
     fn head_and_body(&mut self, head: Head<'_, 'a>, premises: &[Signed<'_, 'a>]) -> Option<Atom> {
