@@ -191,6 +191,10 @@ fn and(a: &Interval, b: &Interval) -> Interval {
             high: kept.high.clone(),
         };
         match (a.low.is_negative(), b.low.is_negative()) {
+            // A mask of the low bits takes a remainder.
+            (false, false) if b.low == b.high && b.low.count_ones() == b.low.bits() => {
+                remainder(a, &Interval::single(&b.low + &Int::ONE))
+            }
             (false, false) => Interval { low: Int::ZERO, high: lesser },
             (false, true) => masked(a, b),
             (true, false) => masked(b, a),

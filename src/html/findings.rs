@@ -35,6 +35,17 @@ struct Findings<'a>(Vec<Finding<'a>>);
 pub fn of_loop(report: &LoopReport) -> Vec<Finding<'_>> {
     let mut findings = Findings::default();
     findings.0.push(backedges(report));
+    if let Some(Parallelism { obstacles }) = &report.parallelism {
+        if obstacles.is_empty() {
+            findings.add("parallel", "", Tone::Known, "no iteration writes what another touches");
+        }
+        for (reason, culprit) in obstacles {
+            findings.add("parallel", culprit, Tone::Doubtful, &format!("hinders it: {reason}"));
+        }
+    }
+    for (from, to) in &report.impossible_edges {
+        findings.add("never takes", "", Tone::Known, &format!("{from} → {to}"));
+    }
     findings.0.extend(report.phis.iter().map(phi));
     let counters = || report.phis.iter().filter_map(|it| Some((&it.name, it.counter.as_ref()?)));
     counters().for_each(|(phi, counter)| findings.add_counter(phi, counter));
@@ -96,8 +107,7 @@ pub fn backedges(report: &LoopReport) -> Finding<'_> {
     if !report.no_count_reasons.is_empty() {
         text += &format!(" ({})", some_of(&report.no_count_reasons));
     }
-    let bounds = report.backedge_bounds.iter();
-    for bound in bounds.filter(|&bound| Some(bound) != report.backedge_count.as_ref()) {
+    for bound in report.bounds() {
         text += &format!(", at most {bound}");
     }
     Finding::new("backedges", "", tone, &text)

@@ -17,7 +17,7 @@ const RELATIONS: &str = "function loop parent_loop innermost_loop header_phi lat
     exit_value phi_kind memory_counter monotonic monotonic_step monotonic_chain monotonic_edge \
     monotonic_value monotonic_direction compress_store expand_load needs_lcssa foldable \
     fold_blocked extract_block extract_scale interchangeable interchange_blocked \
-    interchange_profitable";
+    interchange_profitable backedge_max impossible_edge parallel not_parallel";
 
 impl ModuleReport {
     /// The relations that [`Self::gather`] needs evaluated.
@@ -84,6 +84,18 @@ fn loops(results: Results<'_>) -> BTreeMap<Cell, LoopReport> {
     loops.add("innermost_loop", 1, |it, [_, _]| it.blocks += 1);
     loops.add("backedge_count", 0, |it, [_, count]| it.backedge_count = Some(count));
     loops.add("backedge_bound", 0, |it, [_, bound]| it.backedge_bounds.push(bound));
+    loops.add("backedge_max", 0, |it, [_, max]| it.backedge_max = Some(max));
+    loops.add("parallel", 0, |it, [_]| it.parallelism = Some(Parallelism::default()));
+    loops.add("not_parallel", 0, |it, [_, reason, culprit]| {
+        it.parallelism.get_or_insert_default().obstacles.push((reason, culprit));
+    });
+    let homes: FxHashMap<Cell, Cell> =
+        results.named("innermost_loop").map(<(_, _)>::from).collect();
+    for [from, to] in results.named("impossible_edge") {
+        if let Some(report) = homes.get(&from).and_then(|home| loops.by_subject.get_mut(home)) {
+            report.impossible_edges.push((results.spell(from), results.spell(to)));
+        }
+    }
     loops.add("no_count_reason", 0, |it, [_, reason]| it.no_count_reasons.push(reason));
     loops.add("memory_counter", 1, |it, [address, _]| it.memory_counters.push(address));
     loops.add("evolution", 1, |it, [value, _, expr]| it.evolutions.push(Formula { value, expr }));

@@ -29,6 +29,10 @@ pub struct LoopReport {
     pub location: Option<Location>,
     pub backedge_count: Option<String>,
     pub backedge_bounds: Vec<String>,
+    pub backedge_max: Option<String>,
+    /// `None` if the rules do not say.
+    pub parallelism: Option<Parallelism>,
+    pub impossible_edges: Vec<(String, String)>,
     pub no_count_reasons: Vec<String>,
     /// The addresses at which the loop keeps counters.
     pub memory_counters: Vec<String>,
@@ -37,6 +41,21 @@ pub struct LoopReport {
     pub exit_values: Vec<Formula>,
     pub lcssa_needs: Vec<LcssaNeed>,
     pub interchange: Option<Interchange>,
+}
+
+impl LoopReport {
+    /// Each bound that says more than the count, the constant last.
+    pub fn bounds(&self) -> impl Iterator<Item = &String> {
+        let constant = self.backedge_max.iter().filter(|max| !self.backedge_bounds.contains(max));
+        let all = self.backedge_bounds.iter().chain(constant);
+        all.filter(|&bound| Some(bound) != self.backedge_count.as_ref())
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Parallelism {
+    /// Each reason and its culprit. None if the loop is parallel.
+    pub obstacles: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -101,6 +101,9 @@ impl Page {
         self.line(format_args!("loop {header}  {}", paint(FAINT, &shape)));
         self.entry("source", report.location.as_ref().and_then(|location| location.text.clone()));
         self.entry("backedges", [backedges(report)]);
+        self.entry("parallel", report.parallelism.as_ref().map(parallelism));
+        let edges = report.impossible_edges.iter().map(|(from, to)| format!("{from} -> {to}"));
+        self.entry("never takes", (edges.len() > 0).then(|| some_of(edges)));
         let names = name_width(report.phis.iter().map(|phi| &phi.name));
         let kinds = name_width(report.phis.iter().flat_map(|phi| &phi.kind));
         self.entry("phis", report.phis.iter().flat_map(|it| phi(it, names, kinds)));
@@ -144,12 +147,18 @@ fn backedges(report: &LoopReport) -> String {
     if !report.no_count_reasons.is_empty() {
         let _ = write!(text, " ({})", some_of(&report.no_count_reasons));
     }
-    for bound in &report.backedge_bounds {
-        if Some(bound) != report.backedge_count.as_ref() {
-            let _ = write!(text, ", at most {bound}");
-        }
+    for bound in report.bounds() {
+        let _ = write!(text, ", at most {bound}");
     }
     text
+}
+
+fn parallelism(Parallelism { obstacles }: &Parallelism) -> String {
+    let obstacles = obstacles.iter().map(|(reason, at)| format!("{reason} at {}", paint(NAME, at)));
+    match obstacles.len() {
+        0 => paint(GOOD, "yes, in memory").to_string(),
+        _ => format!("{} ({})", paint(DOUBTFUL, "no"), some_of(obstacles)),
+    }
 }
 
 fn phi(phi: &PhiReport, name_width: usize, kind_width: usize) -> Vec<String> {

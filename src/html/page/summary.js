@@ -8,6 +8,7 @@ const CHARTS = [
   [["count"], "Backedge counts"],
   [["why"], "Why a count is not known"],
   [["phi"], "Phis by kind"],
+  [["parallel"], "Parallel in memory"],
   [["interchange", "access"], "Opportunities"],
 ];
 
