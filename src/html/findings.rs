@@ -40,7 +40,8 @@ pub fn of_loop(report: &LoopReport) -> Vec<Finding<'_>> {
             findings.add("parallel", "", Tone::Known, "no iteration writes what another touches");
         }
         for (reason, culprit) in obstacles {
-            findings.add("parallel", culprit, Tone::Doubtful, &format!("hinders it: {reason}"));
+            let text = format!("keeps {} from being parallel: {reason}", report.header);
+            findings.add("parallel", culprit, Tone::Doubtful, &text);
         }
     }
     for (from, to) in &report.impossible_edges {

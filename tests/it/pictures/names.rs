@@ -48,7 +48,8 @@ fn hostile_names_stay_text() {
     let seen = NAMES.map(|name| {
         let [function, header] = [format!("\"{name}\""), format!("%\"{name}\"")];
         let (count, label) = (format!("(-1 + %\"n{name}\")"), format!("{function}:"));
-        json!([[function, format!("loop {header}"), header, count, label], 0, 2, []])
+        let parallel = "no iteration writes what another touches";
+        json!([[function, format!("loop {header}"), header, count, parallel, label], 0, 2, []])
     });
     let mut answer: Value = ask(&picture("html", &input), question);
     for texts in answer[1].as_array_mut().unwrap() {

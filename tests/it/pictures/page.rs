@@ -80,8 +80,12 @@ fn results_stand_beside_the_ir_and_the_source() {
     let expected = json!([
         ["compress_rows", "loop %for.cond1"],
         "recurrence {0,+,1}<%for.cond1> nsw nuw",
-        ["compress-store at %kept.1"],
-        "backedges: (0 smax %columns)",
+        [
+            "keeps %for.cond1 from being parallel: may_alias",
+            "compress-store at %kept.1",
+            "keeps %for.cond from being parallel: may_alias"
+        ],
+        "backedges: (0 smax %columns), at most 2147483647",
         true,
         ["if.then:"],
         0,

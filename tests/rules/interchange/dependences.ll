@@ -376,6 +376,7 @@ done:
 
 define void @loaded_pointer(ptr noalias %b) {
 entry:
+  store ptr %b, ptr @other
   br label %outer
 outer:
   %j = phi i64 [ 0, %entry ], [ %j.up, %outer.end ]

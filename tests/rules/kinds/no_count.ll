@@ -32,7 +32,7 @@ done:
 ; expect: no_count_reason(%loop, no_exit)
 
 ; i < *p
-define void @bound_in_memory(ptr %p, i32 %n) {
+define void @bound_in_memory(ptr %p, ptr %q) {
 entry:
   br label %loop
 loop:
@@ -41,6 +41,7 @@ loop:
   %more = icmp slt i32 %i, %bound
   br i1 %more, label %latch, label %done
 latch:
+  store i32 %i, ptr %q
   %i.next = add i32 %i, 1
   br label %loop
 done:

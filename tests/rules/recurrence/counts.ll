@@ -392,7 +392,8 @@ loop:
 done:
   ret void
 }
-; expect-not: backedge_bound(%loop, _)
+; expect-not: backedge_count(%loop, _)
+; expect: backedge_bound(%loop, 1073741823)
 
 ; The exit test is a recurring bit as well as a comparison.
 define i32 @test_feeds_a_phi() {

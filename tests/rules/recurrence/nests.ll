@@ -120,4 +120,5 @@ exit:
   %r = zext i8 %n to i32
   ret i32 %r
 }
-; expect-not: backedge_bound(%outer, _)
+; expect-not: backedge_count(%outer, _)
+; expect: backedge_bound(%outer, 255)
