@@ -65,6 +65,7 @@ impl<'m> Extractor<'m> {
         self.add_alignment(cell, global.alignment().map(u64::from));
         if !self.tables.wants_any(&[Fact::ObjectSize, Fact::InitialValue])
             || !self.module.is_exact_definition(global)
+            || global.has_section()
         {
             return;
         }

@@ -136,6 +136,12 @@ impl<'m> Value<'m> {
         unsafe { LLVMIsNull(self.raw()) != 0 }
     }
 
+    /// Whether this is a global in a named section, where a program may find it by the section's ends.
+    pub fn has_section(self) -> bool {
+        // SAFETY: the value is a live global, and its section's name ends in NUL.
+        self.is_global() && unsafe { LLVMGetSection(self.raw()).as_ref().is_some_and(|&it| it != 0) }
+    }
+
     fn linkage(self) -> Option<LLVMLinkage> {
         // SAFETY: the value is live, and only a global is asked.
         unsafe {
@@ -149,8 +155,7 @@ impl<'m> Value<'m> {
     pub fn local_uses(self) -> Option<u32> {
         use LLVMLinkage::{LLVMInternalLinkage, LLVMPrivateLinkage};
         matches!(self.linkage()?, LLVMInternalLinkage | LLVMPrivateLinkage).then_some(())?;
-        // SAFETY: the value is a live global, and its section's name ends in NUL.
-        if unsafe { LLVMGetSection(self.raw()).as_ref().is_some_and(|&first| first != 0) } {
+        if self.has_section() {
             return None;
         }
         let (mut count, mut pending) = (0u32, vec![self]);

@@ -378,4 +378,53 @@ done:
 }
 ; expect-not: backedge_bound(%loop, _)
 
+@ten = global [10 x i32] zeroinitializer
+@replaceable = weak global [10 x i32] zeroinitializer
+@declared = external global [1 x i32]
+
+define void @within_its_array() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i32, ptr @ten, i64 %i
+  %x = load i32, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ne i32 %x, 0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect: backedge_max(%loop, 10)
+
+define void @array_may_be_longer() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i32, ptr @replaceable, i64 %i
+  %x = load i32, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ne i32 %x, 0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect-not: backedge_bound(%loop, _)
+
+define void @array_is_elsewhere() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i32, ptr @declared, i64 %i
+  %x = load i32, ptr %at
+  %next = add i64 %i, 1
+  %more = icmp ne i32 %x, 0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+; expect-not: backedge_bound(%loop, _)
+
 !0 = !{i32 0, i32 5, i32 20, i32 30}

@@ -101,6 +101,39 @@ done:
 }
 ; expect: backedge_max(%loop, 4294967295)
 
+define internal void @passed_round(i32 %depth, i32 %n) {
+entry:
+  %deeper = add i32 %depth, 1
+  call void @passed_round(i32 %deeper, i32 %n)
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  ret void
+}
+; expect: backedge_max(%loop, 9)
+
+define internal void @exchanged_on_the_way_round(i32 %other, i32 %n) {
+entry:
+  call void @exchanged_on_the_way_round(i32 %n, i32 %other)
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  ret void
+}
+; expect: backedge_max(%loop, 40)
+
 define internal void @never_called(i32 %n) {
 entry:
   br label %loop
@@ -283,6 +316,8 @@ define void @callers(i32 %any) {
   call void @called_with_another_type(i32 1)
   call void @called_with_another_type(i64 900)
   call void @grows_by_recursion(i32 1)
+  call void @passed_round(i32 0, i32 9)
+  call void @exchanged_on_the_way_round(i32 40, i32 9)
   call void @never_asked_to(i32 %any, i32 0)
   store i32 30, ptr @width
   call void @keep(ptr @lent)
