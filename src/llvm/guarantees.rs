@@ -139,7 +139,8 @@ impl<'m> Value<'m> {
     /// Whether this is a global in a named section, where a program may find it by the section's ends.
     pub fn has_section(self) -> bool {
         // SAFETY: the value is a live global, and its section's name ends in NUL.
-        self.is_global() && unsafe { LLVMGetSection(self.raw()).as_ref().is_some_and(|&it| it != 0) }
+        self.is_global()
+            && unsafe { LLVMGetSection(self.raw()).as_ref().is_some_and(|&it| it != 0) }
     }
 
     fn linkage(self) -> Option<LLVMLinkage> {
