@@ -15,13 +15,15 @@ const DECADES: [usize; 3] = [1_000, 10_000, 100_000];
 
 const HALF_DECADES: [usize; 3] = [500, 5_000, 50_000];
 
-pub const SHAPES: [Shape; 9] = [
+pub const SHAPES: [Shape; 11] = [
     Shape::new("loops in a row", DECADES, loops_in_a_row),
     Shape::new("long step", DECADES, long_step),
     Shape::new("phi chain", DECADES, phi_chain),
     Shape::new("dispatch", DECADES, dispatch),
     Shape::new("exits", DECADES, exits),
     Shape::new("functions", DECADES, functions),
+    Shape::new("accesses", DECADES, accesses),
+    Shape::new("call chain", DECADES, call_chain),
     // `in_loop` is quadratic in the depth by definition.
     Shape::new("nest", [10, 100, 1_000], nest),
     Shape::new("shared sum", HALF_DECADES, shared_sum),
@@ -147,6 +149,38 @@ fn functions(out: &mut String, size: usize) -> Result {
         let head = HEAD.replace("@f", &format!("@f{at}"));
         write!(out, "{head}  br label %latch\nlatch:\n  %k.next = add i64 %k, %a\n{TAIL}")
     })
+}
+
+/// One loop that updates many elements of an array, up to a limit that it reloads.
+fn accesses(out: &mut String, size: usize) -> Result {
+    writeln!(out, "{HEAD}  %row = getelementptr i64, ptr %p, i64 %i")?;
+    for at in 0..size {
+        writeln!(
+            out,
+            "  %at{at} = getelementptr i64, ptr %row, i64 {at}
+  %x{at} = load i64, ptr %at{at}
+  %y{at} = add i64 %x{at}, %k
+  store i64 %y{at}, ptr %at{at}"
+        )?;
+    }
+    writeln!(out, "  %limit = load i64, ptr %p\n  %within = icmp ult i64 %i, %limit")?;
+    writeln!(out, "  br i1 %within, label %latch, label %early\nearly:\n  ret i64 0")?;
+    write!(out, "latch:\n  %k.next = add i64 %k, 1\n{TAIL}")
+}
+
+/// Internal functions, each of whose loops calls the next. A limit goes down, and a store comes up.
+fn call_chain(out: &mut String, size: usize) -> Result {
+    writeln!(
+        out,
+        "define i64 @main(ptr %p) {{\n  %r = call i64 @f0(i64 9, i64 1, ptr %p)\n  ret i64 %r\n}}"
+    )?;
+    for at in 0..size {
+        let head = HEAD.replace("i64 @f", &format!("internal i64 @f{at}"));
+        writeln!(out, "{head}  %r = call i64 @f{}(i64 %n, i64 %a, ptr %p)", at + 1)?;
+        write!(out, "  br label %latch\nlatch:\n  %k.next = add i64 %k, %r\n{TAIL}")?;
+    }
+    writeln!(out, "define internal i64 @f{size}(i64 %n, i64 %a, ptr %p) {{")?;
+    writeln!(out, "  store i64 %n, ptr %p\n  ret i64 %a\n}}")
 }
 
 /// Loops inside one another.

@@ -70,9 +70,11 @@ impl<'m> Extractor<'m> {
             return;
         }
         self.add_object_size(global, cell, 1);
-        let initializer = global.initializer();
-        let number = initializer
-            .and_then(|it| if it.is_zero() { Some("0".into()) } else { it.as_decimal() });
+        let number = global.initializer().and_then(|it| {
+            let bits = self.module.fixed_type(it.ty())?.allocated().saturating_mul(8);
+            let is_unpadded = it.ty().integer_width().map(u64::from) == Some(bits);
+            if it.is_zero() { Some("0".into()) } else { it.as_decimal().filter(|_| is_unpadded) }
+        });
         if let Some(number) = number {
             self.add_word(Fact::InitialValue, cell, &number);
         }

@@ -44,9 +44,12 @@ pub struct LoopReport {
 }
 
 impl LoopReport {
-    /// Each bound that says more than the count, the constant last.
+    /// Each bound that says more than the count, the constant last. Beside a formula, a constant
+    /// as large as a type's own limit is only noise.
     pub fn bounds(&self) -> impl Iterator<Item = &String> {
-        let constant = self.backedge_max.iter().filter(|max| !self.backedge_bounds.contains(max));
+        let is_small = |max: &&String| max.parse().is_ok_and(|max: i32| max < i32::MAX - 1);
+        let constant = self.backedge_max.iter().filter(is_small);
+        let constant = constant.filter(|max| !self.backedge_bounds.contains(max));
         let all = self.backedge_bounds.iter().chain(constant);
         all.filter(|&bound| Some(bound) != self.backedge_count.as_ref())
     }

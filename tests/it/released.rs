@@ -69,3 +69,18 @@ fn old_output_is_known_for_loopdls_own() {
         }
     }
 }
+
+/// It lacks the facts of later releases, such as those that say whose callers are all known.
+#[test]
+fn an_old_dump_gives_only_claims_that_its_module_gives() {
+    for release in releases() {
+        let [whole, dumped] = ["module.ll", "dumps"].map(|input| {
+            let claims = "backedge_count,backedge_max,impossible_edge,invariant,parallel";
+            results(loopdl().current_dir(&release).args(["analyze", input, "--relations", claims]))
+        });
+        for (relation, rows) in &dumped {
+            assert!(rows.is_subset(&whole[relation]), "{relation}: {rows:?}");
+        }
+        assert!(!dumped["backedge_max"].is_empty() && !dumped["parallel"].is_empty());
+    }
+}

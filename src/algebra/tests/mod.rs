@@ -2,6 +2,7 @@
 
 mod examples;
 mod properties;
+mod ranges;
 
 use num_bigint::BigInt;
 

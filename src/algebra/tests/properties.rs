@@ -288,6 +288,13 @@ fn the_prover_proves_nothing_false() {
                 assert!(is_true, "seed {seed}: {claim}");
                 needed_assumptions += usize::from(!bench.holds(nothing, predicate, a, b));
             }
+            for (name, sign) in SIGNS {
+                let ends = [-1, 1].map(|end: i64| call!(bench.extent(known, a, name, end)));
+                let [low, high] = ends.map(|end| evaluate(&bench.shape(end), &values));
+                let value = evaluate(&left, &values).read(sign, width);
+                let within = low.read(sign, width)..=high.read(sign, width);
+                assert!(within.contains(&value), "seed {seed}: the {name} extent in {claim}");
+            }
             let tidy = call!(bench.simplify(known, a));
             simplified += usize::from(tidy != a);
             assert_eq!(

@@ -53,7 +53,8 @@ fn generated_loops_draw_every_sort_of_claim() {
     let input = scratch.write("nests.ll", Program::generate(0, LOOPS_PER_MODULE).text());
     let plan = loopdl().args(["apply", "assert-claims", "--dry-run"]).arg(input).succeed();
     let sorts = "addrec addrec_nowrap evolution backedge_count backedge_bound exit_value monotonic \
-        monotonic_step monotonic_edge monotonic_value monotonic_direction compress_store expand_load";
+        monotonic_step monotonic_edge monotonic_value monotonic_direction compress_store expand_load \
+        backedge_max impossible_edge value_range invariant";
     for sort in sorts.split(' ') {
         assert!(plan.contains(&format!("check {sort}(")), "no {sort} is checked");
     }
@@ -76,6 +77,16 @@ const WRONG_RULES: &[(&str, &str)] = &[
     ("backedge_count(Loop, @constant(12, 32)) :- loop(Loop).", "backedge_count(%loop, 12)"),
     ("backedge_count(Loop, @constant(10, 32)) :- loop(Loop).", "backedge_count(%loop, 10)"),
     ("backedge_bound(Loop, @constant(10, 32)) :- loop(Loop).", "backedge_bound(%loop, 10)"),
+    ("backedge_max(Loop, @constant(10, 64)) :- loop(Loop).", "backedge_max(%loop, 10)"),
+    (
+        "impossible_edge(Loop, To) :- loop(Loop), edge(Loop, 0, To).",
+        "impossible_edge(%loop, %take)",
+    ),
+    (
+        "value_range(Phi, \"signed\", @constant(0, 32), @constant(6, 32)) :- phi(Phi, _), Phi = \"%parity\".",
+        "value_range(%parity, signed, 0, 6)",
+    ),
+    ("invariant(Bit, Loop) :- loop(Loop), branch_condition(Loop, Bit).", "invariant(%odd, %loop)"),
     (
         "exit_value(Phi, Loop, Start) :- addrec(Phi, Loop, Start, _, _), Phi = \"%i\".",
         "exit_value(%i, %loop, 0)",

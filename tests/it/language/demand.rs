@@ -107,3 +107,17 @@ fn a_relation_of_ones_own_is_a_function_of_its_key() {
         r(-F) :- odd(N), fib(N, F).";
     assert_eq!(rows_of(program), ["r -1", "r -2", "r -3", "r 2", "r 23416728348467685", "r 8"]);
 }
+
+#[test]
+fn nothing_is_asked_for_the_sake_of_a_relation_that_is_not_wanted() {
+    let scratch = Scratch::new();
+    let module = scratch.write("m.ll", MODULE);
+    let asks_for_values = |relations: &str| {
+        let mut analyze = loopdl();
+        analyze.arg("analyze").arg(&module).args(["--profile", "--relations", relations]);
+        let ran = analyze.arg("--out").arg(scratch.path(relations)).run();
+        assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+        (ran.stdout + &ran.stderr).contains("ranges/values.dl")
+    };
+    assert!(asks_for_values("value_range") && !asks_for_values("backedge_max"));
+}

@@ -32,6 +32,8 @@ fn generated_loop_nests_compute_the_same() {
     assert_eq!(phis_that_llvm_adds(&assert_preserves("lcssa", &input, &expected, 100)), 0);
     assert_preserves("fold-phi", &input, &expected, 5);
     assert_preserves("exit-values", &input, &expected, 20);
+    assert_preserves("hoist", &input, &expected, 20);
+    assert_preserves("drop-checks", &input, &expected, 20);
     let closed = scratch.write("closed.ll", rewritten("lcssa", &input));
     assert_eq!(phis_that_llvm_adds(&assert_preserves("exit-values", &closed, &expected, 20)), 0);
 }
@@ -42,6 +44,8 @@ fn tangled_functions_compute_the_same() {
     let (input, expected) = (scratch.write("tangle.ll", &text), output_of(&text));
     assert_preserves("fold-phi", &input, &expected, 100);
     assert_preserves("sink-extracts", &input, &expected, 50);
+    assert_preserves("hoist", &input, &expected, 1);
+    assert_preserves("drop-checks", &input, &expected, 1);
     let closed = assert_preserves("lcssa", &input, &expected, 100);
     assert_eq!(phis_that_llvm_adds(&closed), 0);
     let sunk =
@@ -90,7 +94,7 @@ fn assert_c_program_is_preserved(name: &str, passes: &str, must_fire: &[&str]) {
         .succeed();
     let expected = lli(&input).succeed();
     assert!(expected.lines().count() > 3);
-    for rewrite in ["lcssa", "fold-phi", "sink-extracts", "exit-values"] {
+    for rewrite in ["lcssa", "fold-phi", "sink-extracts", "exit-values", "hoist", "drop-checks"] {
         assert_preserves(rewrite, &input, &expected, must_fire.contains(&rewrite).into());
     }
 }

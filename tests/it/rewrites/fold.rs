@@ -24,6 +24,13 @@ fn folds_reach_a_fixed_point_and_keep_names_and_flags() {
 }
 
 #[test]
+fn an_intrinsic_and_a_comparison_that_one_operand_decides_fold() {
+    let text = rewritten("fold-phi", &project("tests/cases/fold_intrinsic_and_compare.ll"));
+    let phi = "%weight = phi i32 [ 8, %start ], [ %weight.fold, %fetch ]";
+    assert_eq!(block(&text, "weigh", "meet"), [phi, "ret i32 %weight"]);
+}
+
+#[test]
 fn a_long_run_of_arithmetic_takes_one_round() {
     let mut text =
         "define i32 @f(i1 %c) {\na:\n br i1 %c, label %b, label %join\nb:\n br label %join\n\

@@ -1,8 +1,10 @@
-//! `apply`, and the rewrites `lcssa`, `fold-phi` and `sink-extracts`.
+//! `apply`, and the rewrites `lcssa`, `fold-phi`, `sink-extracts`, `hoist` and `drop-checks`.
 
 mod behaviour;
+mod checks;
 mod command;
 mod fold;
+mod hoist;
 mod lcssa;
 mod sink;
 

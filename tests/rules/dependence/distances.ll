@@ -530,3 +530,28 @@ done:
 }
 ; expect-not: parallel(%loop)
 ; expect: carried_dependence(%loop, %x, %first#2, anti, 1)
+
+; The shift bounds the loop, and yet 4 * %n may wrap to 4.
+define void @upper_half_wraps(ptr %a, i64 %n, i32 %bits) {
+entry:
+  %b = getelementptr i32, ptr %a, i64 %n
+  %go = icmp ne i64 %n, 0
+  br i1 %go, label %loop, label %out
+loop:
+  %i = phi i64 [0, %entry], [%i1, %latch]
+  %x = phi i32 [%bits, %entry], [%x1, %latch]
+  %p = getelementptr i32, ptr %a, i64 %i
+  %q = getelementptr i32, ptr %b, i64 %i
+  %v = load i32, ptr %p
+  store i32 %v, ptr %q
+  %x1 = lshr i32 %x, 1
+  %more = icmp ne i32 %x1, 0
+  br i1 %more, label %latch, label %out
+latch:
+  %i1 = add i64 %i, 1
+  %c = icmp ne i64 %i1, %n
+  br i1 %c, label %loop, label %out
+out:
+  ret void
+}
+; expect-not: parallel(%loop)

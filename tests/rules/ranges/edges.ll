@@ -438,3 +438,54 @@ done:
   ret void
 }
 ; expect-not: impossible_edge(_, _)
+
+; %ok still holds in the iteration that leaves at the latch.
+define i32 @implied_test_comes_first(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%i1, %latch]
+  %lt = icmp ult i32 %i, %n
+  %z = zext i1 %lt to i32
+  %s = add i32 %i, %z
+  %ok = icmp ule i32 %s, %n
+  br i1 %ok, label %body, label %out
+body:
+  %in = icmp ult i32 %i, %n
+  br i1 %in, label %latch, label %fail
+latch:
+  %i1 = add i32 %i, 1
+  br i1 %lt, label %loop, label %out
+fail:
+  ret i32 1
+out:
+  ret i32 0
+}
+; expect-not: impossible_edge(%body, _)
+
+; The phi is no `and`, since %second is entered from %join too.
+define i32 @short_circuit_entered_twice(i32 %x, i1 %r) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%i1, %latch]
+  %small = icmp ult i32 %x, 10
+  br i1 %small, label %second, label %join
+second:
+  br label %join
+join:
+  %both = phi i1 [false, %loop], [%r, %second]
+  br i1 %both, label %body, label %second
+body:
+  %big = icmp ugt i32 %x, 20
+  br i1 %big, label %fail, label %latch
+latch:
+  %i1 = add i32 %i, 1
+  %c = icmp ult i32 %i1, 3
+  br i1 %c, label %loop, label %out
+fail:
+  ret i32 1
+out:
+  ret i32 0
+}
+; expect-not: impossible_edge(%body, _)
