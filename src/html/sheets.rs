@@ -111,9 +111,12 @@ fn tags(report: &LoopReport) -> Vec<String> {
     let mut tags = vec![format!("depth:{}", report.depth), format!("count:{count}")];
     tags.extend(report.no_count_reasons.iter().map(|reason| format!("why:{reason}")));
     tags.extend(report.phis.iter().flat_map(|phi| &phi.kind).map(|kind| format!("phi:{kind}")));
-    tags.extend(report.parallelism.iter().map(|it| {
-        format!("parallel:{}", if it.obstacles.is_empty() { "yes" } else { "no" })
-    }));
+    tags.extend(
+        report
+            .parallelism
+            .iter()
+            .map(|it| format!("parallel:{}", if it.obstacles.is_empty() { "yes" } else { "no" })),
+    );
     tags.extend(report.interchange.iter().map(|it| {
         format!("interchange:{}", if it.obstacles.is_empty() { "legal" } else { "blocked" })
     }));

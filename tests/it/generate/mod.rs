@@ -8,6 +8,7 @@
 mod builder;
 mod function;
 mod interpret;
+mod memory;
 mod nest;
 mod statements;
 
