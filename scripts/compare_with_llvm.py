@@ -54,6 +54,7 @@ class Function:
     widths: dict[str, int] = field(default_factory=dict)
     ranges: dict[str, tuple[int, int]] = field(default_factory=dict)
     limits: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)
+    alignments: dict[str, int] = field(default_factory=dict)
     headers: dict[str, str] = field(default_factory=dict)
     parents: dict[str, str] = field(default_factory=dict)
     guards: dict[str, list[str]] = field(default_factory=dict)
@@ -120,6 +121,8 @@ def ask_loopdl(arguments: argparse.Namespace) -> Functions:
                 function.meanings[value] = expr
         for function, (value, order, low, high) in rows("limits"):
             function.limits[value, order] = scev.parse(low).value, scev.parse(high).value
+        for function, (pointer, alignment) in rows("aligned"):
+            function.alignments[pointer] = int(alignment)
         for function, (loop, most) in rows("backedge_max"):
             function.maxima[loop] = int(most)
         for function, (phi, loop) in rows("header_phi"):
@@ -155,7 +158,7 @@ class Sample:
         return self.values[name]
 
     def draw(self, name: str, width: int) -> int:
-        number = self.rng.randrange(-2, self.rng.choice((4, 40, 400)))
+        number = self.rng.randrange(-2, self.rng.choice((4, 40, 400))) * self.function.alignments.get(name, 1)
         if name not in self.function.ranges:
             return number
         low, high = self.function.ranges[name]

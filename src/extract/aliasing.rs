@@ -101,9 +101,9 @@ impl<'m> Extractor<'m> {
 /// The LangRef's `ImmediateParent`: a scalar's parent, or the last field that starts at or before the offset.
 fn parent_of((node, offset): Part<'_>) -> Option<Part<'_>> {
     let operands = node_operands(node);
-    let fields = operands.get(1..)?.chunks(2).filter_map(|field| {
+    let mut fields = operands.get(1..)?.chunks(2).filter_map(|field| {
         let start = field.get(1).map_or(Some(0), |start| start.and_then(Value::as_i64))?;
         Some((field[0]?, offset.checked_sub(start).filter(|&rest| rest >= 0)?))
     });
-    fields.last()
+    fields.next_back()
 }

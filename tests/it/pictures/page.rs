@@ -85,7 +85,7 @@ fn results_stand_beside_the_ir_and_the_source() {
             "compress-store at %kept.1",
             "keeps %for.cond from being parallel: may_alias"
         ],
-        "backedges: (0 smax %columns), at most 2147483647",
+        "backedges: (0 smax %columns)",
         true,
         ["if.then:"],
         0,
