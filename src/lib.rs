@@ -57,6 +57,8 @@ mod lang;
 mod library;
 mod llvm;
 mod output;
+#[doc(hidden)]
+pub mod plugin;
 mod report;
 mod text;
 mod workbench;

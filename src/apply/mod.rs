@@ -7,6 +7,7 @@ mod place;
 mod plan;
 mod records;
 mod round;
+mod sources;
 mod summary;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +24,7 @@ use crate::library::Rewrite;
 use crate::llvm::{Editor, Function, Module, Value};
 use plan::Plan;
 use round::Round;
+use sources::Sources;
 
 pub const DEFAULT_MAX_ROUNDS: usize = 1000;
 
@@ -127,10 +129,16 @@ impl Applier {
         let (plan, entities) = (&Plan::read(program, &database), &entities);
         let (editor, (at, idle, names, flow, suspects)) = (Editor::new(module), Default::default());
         let mut round = Round { module, editor, plan, entities, at, idle, names, flow, suspects };
+        let locate =
+            || if module.is_lent() { Sources::new(plan, entities) } else { Sources::default() };
+        let sources = options.describe.then(locate);
+        for home in plan.functions(|row| row.verb != "refusal") {
+            round.entity(home)?.as_function().into_iter().for_each(|it| module.announce_change(it));
+        }
         if let Err(cause) = round.run(remembered) {
             return Err(Error::input(format!("impossible edit {}: {cause}", plan.cite(round.at))));
         }
-        outcome.add(&round, options.describe);
+        outcome.add(&round, sources.as_ref());
         pending.clone_from(round.editor.changed());
         Ok(plan.repeats())
     }

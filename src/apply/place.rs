@@ -34,13 +34,15 @@ impl<'m> Round<'m, '_> {
     pub fn spot(&mut self, row: usize) -> Result<Spot<'m>> {
         self.at = row;
         let spot = match (self.plan.rows[row].verb, self.plan.rows[row].cells) {
-            ("insert" | "copy" | "move", &[.., place]) => match self.plan.term(place) {
-                Some(("Start", &[block])) => Spot::Start(self.block(block)?),
-                Some(("Top", &[block])) => Spot::Top(self.block(block)?),
-                Some(("End", &[block])) => Spot::End(self.block(block)?),
-                Some(("After", &[inst])) => Spot::After(self.inst(inst)?),
-                _ => Spot::Before(self.inst(place)?),
-            },
+            ("insert" | "copy" | "move" | "keep_apart", &[.., place]) => {
+                match self.plan.term(place) {
+                    Some(("Start", &[block])) => Spot::Start(self.block(block)?),
+                    Some(("Top", &[block])) => Spot::Top(self.block(block)?),
+                    Some(("End", &[block])) => Spot::End(self.block(block)?),
+                    Some(("After", &[inst])) => Spot::After(self.inst(inst)?),
+                    _ => Spot::Before(self.inst(place)?),
+                }
+            }
             ("set_input", &[_, from, _]) => Spot::End(self.block(from)?),
             ("set_operand", &[user, slot, _]) => {
                 let (user, slot) = (self.inst(user)?, self.plan.number(slot)?);

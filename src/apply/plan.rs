@@ -1,7 +1,7 @@
 //! One round's rows, in an order that depends on nothing but the rows themselves.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::zip;
 use std::ops::Range;
 
@@ -60,6 +60,11 @@ impl<'a> Plan<'a> {
     pub fn range(&self, verb: &str) -> Range<usize> {
         self.rows.partition_point(|it| it.verb < verb)
             ..self.rows.partition_point(|it| it.verb <= verb)
+    }
+
+    /// The functions that some rows speak of.
+    pub fn functions(&self, is_wanted: fn(&&Row<'_>) -> bool) -> BTreeSet<Cell> {
+        self.rows.iter().filter(is_wanted).filter_map(Row::function).collect()
     }
 
     pub fn repeats(&self) -> bool {

@@ -61,6 +61,7 @@ impl<'m> Round<'m, '_> {
         })?;
         let inputs = self.list_inputs()?;
         self.replace()?;
+        self.keep_apart()?;
         let old_terminators = self.set_edges()?;
         self.place(&moves)?;
         let placed = self.names.new.len();
@@ -138,6 +139,23 @@ impl<'m> Round<'m, '_> {
             self.names.replacements.extend((old != new).then_some((old, last)));
         }
         Ok(())
+    }
+
+    /// Gives an access one scope for each place, and puts the others outside it.
+    fn keep_apart(&mut self) -> Result<()> {
+        let mut scopes = FxHashMap::default();
+        let done = self.each("keep_apart", |this, [one, other, from]| {
+            let (one, other) = (this.suspect(one, None)?, this.suspect(other, None)?);
+            let scope = *scopes.entry((one, from)).or_insert_with(|| {
+                let (scope, declaration) = this.editor.declare_scope();
+                this.add(declaration.value());
+                this.editor.add_scope(one, "alias.scope", scope);
+                scope
+            });
+            this.editor.add_scope(other, "noalias", scope);
+            Ok(())
+        });
+        done.map(drop)
     }
 
     /// What must go, such as the `ended` terminators, and what may go and has no other users.

@@ -6,7 +6,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::round::Round;
+use super::sources::Sources;
 use crate::lang::rewrites;
+use crate::llvm::Source;
 use crate::output::terminal::counted;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,13 +35,16 @@ pub struct Note {
     /// With its `@`.
     pub function: Option<String>,
     pub text: String,
+    /// Only for a module that a compiler has lent.
+    #[serde(skip)]
+    pub source: Option<Source>,
 }
 
 impl Outcome {
     /// Counts a round's refusals and edits. A rewrite that has notes is counted by those.
-    pub(super) fn add(&mut self, round: &Round<'_, '_>, describe: bool) {
+    pub(super) fn add(&mut self, round: &Round<'_, '_>, described: Option<&Sources>) {
         let (plan, mut edits) = (round.plan, BTreeSet::from_iter(round.plan.range("note")));
-        if !rewrites::has_notes(plan.program) {
+        if !rewrites::derives(plan.program, "rewrite_note") {
             let busy = (0..).zip(plan.origins()).filter(|(at, _)| !round.idle.contains(at));
             edits.extend(busy.filter_map(|(_, origin)| origin));
             edits.retain(|&at| plan.rows[at].relation.name.starts_with("edit_"));
@@ -51,11 +56,12 @@ impl Outcome {
         });
         for (is_refusal, mut rows) in [(true, refusals.collect()), (false, Vec::from_iter(edits))] {
             *(if is_refusal { &mut self.refusals } else { &mut self.edits }) += rows.len();
-            rows.retain(|_| describe);
+            let Some(sources) = described else { continue };
             rows.sort_by_key(|&at| plan.rows[at].subject);
             self.notes.extend(rows.into_iter().map(|at| plan.rows[at]).map(|row| {
                 let function = row.function().map(|it| plan.database.spelling(it));
-                Note { is_refusal, function, text: plan.describe(row) }
+                let text = sources.reword(row, &plan.describe(row));
+                Note { is_refusal, function, text, source: sources.of(row) }
             }));
         }
     }

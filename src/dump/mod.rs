@@ -27,9 +27,9 @@ const FORMAT: u32 = 1;
 const LABEL: &str = "loopdl-dump.json";
 const ENTITIES: &str = "loopdl-entities.txt";
 const MANIFEST: &str = ".loopdl-facts";
-/// The facts that not every dump of this format has. Each states a guarantee, so that its lack
-/// costs claims, and makes none false.
-const LATER_FACTS: [&str; 18] = [
+/// The facts that not every dump of this format has. Each states a guarantee or serves only
+/// profit, so that its lack costs claims, and makes none false.
+const LATER_FACTS: [&str; 20] = [
     "stable_pointer",
     "exact_definition",
     "local_uses",
@@ -48,6 +48,8 @@ const LATER_FACTS: [&str; 18] = [
     "alias_scope",
     "outside_scope",
     "declares_scope",
+    "target_feature",
+    "loop_setting",
 ];
 /// Follows a defined function in [`ENTITIES`].
 const DEFINED: &str = "\tdefined";

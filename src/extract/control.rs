@@ -107,15 +107,21 @@ impl<'m> Extractor<'m> {
 
     /// As in LLVM, a loop has properties only if all its latches carry the same node.
     fn add_loop_properties(&mut self, header: Cell, latches: impl Iterator<Item = Cell>) {
-        if !self.tables.wants(Fact::LoopProperty) {
+        if !self.tables.wants_any(&[Fact::LoopProperty, Fact::LoopSetting]) {
             return;
         }
         let branches: Vec<Inst<'m>> = latches.filter_map(|latch| self.terminator(latch)).collect();
         if let [first, others @ ..] = &branches[..]
             && others.iter().all(|other| other.loop_id() == first.loop_id())
         {
-            for property in first.loop_properties() {
-                self.add_word(Fact::LoopProperty, header, &property);
+            for (property, value) in first.loop_properties() {
+                match value {
+                    None => self.add_word(Fact::LoopProperty, header, &property),
+                    Some(value) => {
+                        let row = [header, self.symbols.text(&property), self.number(value)];
+                        self.tables.add(Fact::LoopSetting, row);
+                    }
+                }
             }
         }
     }

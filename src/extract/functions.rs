@@ -3,6 +3,7 @@
 use super::{Defined, Extractor, Fact};
 use crate::facts::{Cell, Name};
 use crate::llvm::{Function, Inst, Value, ValueKind};
+use crate::text::printable_bytes;
 
 /// An instruction with its entity and its block's.
 #[derive(Clone, Copy)]
@@ -57,6 +58,11 @@ impl<'m> Extractor<'m> {
         self.tables.add(Fact::Function, [cell]);
         if function.may_flush_denormals() {
             self.add_word(Fact::FunctionAttribute, cell, "denormal-fp-math");
+        }
+        if self.tables.wants(Fact::TargetFeature) {
+            for feature in function.target_features() {
+                self.add_word(Fact::TargetFeature, cell, &printable_bytes(feature));
+            }
         }
         let first_block = self.control.block_count();
         // An operand may be defined further down, so everything is numbered first.

@@ -16,6 +16,7 @@ macro_rules! relations {
 relations! {
     Function "function" 1,
     FunctionAttribute "function_attribute" 2,
+    TargetFeature "target_feature" 2,
     Argument "argument" 3,
     ArgumentAttribute "argument_attribute" 2,
     Global "global" 2,
@@ -35,6 +36,7 @@ relations! {
     InLoop "in_loop" 2,
     Depth "depth" 2,
     LoopProperty "loop_property" 2,
+    LoopSetting "loop_setting" 3,
     Instruction "instruction" 3,
     Opcode "opcode" 2,
     Operand "operand" 3,

@@ -29,9 +29,9 @@ pub fn parts(program: &Program) -> Vec<RelationId> {
     (0..program.relations.len()).filter(|&id| program.relations[id].role == Role::OneRule).collect()
 }
 
-/// Whether a rewrite words its edits itself.
-pub fn has_notes(program: &Program) -> bool {
-    program.relations.iter().any(|it| it.role == Role::OneRule && it.name == "rewrite_note")
+/// Whether a rewrite has a clause for a relation of the vocabulary.
+pub fn derives(program: &Program, relation: &str) -> bool {
+    program.relations.iter().any(|it| it.role == Role::OneRule && it.name == relation)
 }
 
 /// `remembered`, unless an edited library has changed its columns.

@@ -1,5 +1,6 @@
 //! Attributes of functions, arguments and calls.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use smallvec::SmallVec;
@@ -24,26 +25,38 @@ impl Attribute {
     }
 }
 
-impl Function<'_> {
+impl<'m> Function<'m> {
     pub fn may_flush_denormals(self) -> bool {
-        ["denormal-fp-math", "denormal-fp-math-f32"].into_iter().any(|name| {
-            // SAFETY: the function is live, the name's length is given, and the value is the context's.
-            let modes = unsafe {
-                let (index, length) = (LLVMAttributeFunctionIndex, name.len() as u32);
-                let found = LLVMGetStringAttributeAtIndex(
-                    self.0.raw(),
-                    index,
-                    name.as_ptr().cast(),
-                    length,
-                );
-                if found.is_null() {
-                    return false;
-                }
-                let mut length = 0;
-                borrow_bytes(LLVMGetStringAttributeValue(found, &mut length), length as usize)
+        let modes =
+            ["denormal-fp-math", "denormal-fp-math-f32"].map(|it| self.string_attribute(it));
+        modes.iter().any(|modes| !matches!(*modes, b"" | b"ieee" | b"ieee,ieee"))
+    }
+
+    /// Those that `target-features` turns on. Its last word on a feature counts.
+    pub fn target_features(self) -> BTreeSet<&'m [u8]> {
+        let mut features = BTreeSet::new();
+        for word in self.string_attribute("target-features").split(|&byte| byte == b',') {
+            match word {
+                [b'+', name @ ..] => features.insert(name),
+                [b'-', name @ ..] => features.remove(name),
+                _ => continue,
             };
-            !matches!(modes, b"" | b"ieee" | b"ieee,ieee")
-        })
+        }
+        features
+    }
+
+    /// Empty if there is no such attribute.
+    fn string_attribute(self, name: &str) -> &'m [u8] {
+        // SAFETY: the function is live, the name's length is given, and the value is the context's.
+        unsafe {
+            let (index, mut length) = (LLVMAttributeFunctionIndex, name.len() as u32);
+            let found =
+                LLVMGetStringAttributeAtIndex(self.0.raw(), index, name.as_ptr().cast(), length);
+            if found.is_null() {
+                return &[];
+            }
+            borrow_bytes(LLVMGetStringAttributeValue(found, &mut length), length as usize)
+        }
     }
 
     /// The kinds of the keyword attributes of the function, or of one of its arguments.

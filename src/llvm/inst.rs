@@ -311,13 +311,17 @@ impl<'m> Inst<'m> {
         self.metadata_named("llvm.loop")
     }
 
-    /// The properties in `!llvm.loop` that take no value.
-    pub fn loop_properties(self) -> Vec<String> {
+    /// The properties in `!llvm.loop` that take no value, or one small integer.
+    pub fn loop_properties(self) -> Vec<(String, Option<i32>)> {
         let properties = self.loop_id().map(node_operands).unwrap_or_default();
         let names = properties.into_iter().flatten().filter_map(|property| {
-            let [Some(name)] = node_operands(property)[..] else { return None };
+            let (name, value) = match node_operands(property)[..] {
+                [Some(name)] => (name, None),
+                [Some(name), Some(value)] => (name, Some(value.as_i64()?.try_into().ok()?)),
+                _ => return None,
+            };
             let name = node_text(name);
-            (!name.is_empty()).then(|| printable_bytes(name))
+            (!name.is_empty()).then(|| (printable_bytes(name), value))
         });
         names.collect()
     }

@@ -76,7 +76,11 @@ impl Module {
             let start = bytes.as_ptr().cast();
             let buffer =
                 LLVMCreateMemoryBufferWithMemoryRangeCopy(start, bytes.len(), c_name.as_ptr());
+            // clang's context discards names, and LLVM parses no text without them.
+            let discards_names = LLVMContextShouldDiscardValueNames(self.context);
+            LLVMContextSetDiscardValueNames(self.context, 0);
             let failed = LLVMParseIRInContext2(self.context, buffer, &mut module, &mut message);
+            LLVMContextSetDiscardValueNames(self.context, discards_names);
             LLVMDisposeMemoryBuffer(buffer);
             (failed != 0, take_message(message))
         };

@@ -72,7 +72,7 @@ impl<'m> Editor<'m> {
         ))
     }
 
-    fn distinct_node(&self, mut operands: Vec<LLVMMetadataRef>) -> Value<'m> {
+    pub(super) fn distinct_node(&self, mut operands: Vec<LLVMMetadataRef>) -> Value<'m> {
         let context = self.module.context;
         // SAFETY: the nodes are live. Replacing the placeholder frees it, and makes the node
         // its own first operand, which is what makes it distinct.
@@ -113,12 +113,12 @@ fn properties(id: Option<Value<'_>>) -> impl Iterator<Item = Value<'_>> {
     id.map(node_operands).unwrap_or_default().into_iter().skip(1).flatten()
 }
 
-fn as_metadata(value: Value<'_>) -> LLVMMetadataRef {
+pub(super) fn as_metadata(value: Value<'_>) -> LLVMMetadataRef {
     // SAFETY: the value is live.
     unsafe { LLVMValueAsMetadata(value.raw()) }
 }
 
-fn is_location(node: Value<'_>) -> bool {
+pub(super) fn is_location(node: Value<'_>) -> bool {
     // SAFETY: the value is live, and only a node is asked for its kind.
     unsafe {
         !LLVMIsAMDNode(node.raw()).is_null()

@@ -13,14 +13,14 @@ use super::sys::core::*;
 use super::sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use super::sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMValueRef};
 use super::sys::transforms::pass_builder::*;
-use super::{Attribute, Function, Value, borrow_bytes, linked, take_message};
+use super::{Attribute, Compiler, Function, Value, borrow_bytes, linked, take_message};
 use crate::error::{Error, Result};
 use crate::text::printable_bytes;
 
 /// The first error that LLVM reported through a context.
 type FirstError = RefCell<Option<String>>;
 
-/// A verified module, with a context of its own.
+/// A verified module, with a context of its own unless a compiler has lent it.
 pub struct Module {
     pub(super) context: LLVMContextRef,
     /// Null only until parsing has succeeded.
@@ -32,6 +32,7 @@ pub struct Module {
     pub(super) has_readable_records: OnceCell<bool>,
     /// Whether the verifier has accepted it since it last changed.
     pub(super) is_verified: Cell<bool>,
+    pub(super) lender: Option<Compiler>,
     first_error: Rc<FirstError>,
 }
 
@@ -46,13 +47,28 @@ impl Module {
             LLVMContextSetDiagnosticHandler(context, Some(note_diagnostic), argument);
             context
         };
+        Self::new(context, null_mut(), None, first_error)
+    }
+
+    /// A compiler's module, which is taken to be valid, and stays the compiler's.
+    pub(super) fn lent(context: LLVMContextRef, raw: LLVMModuleRef, lender: Compiler) -> Self {
+        Self::new(context, raw, Some(lender), Rc::default())
+    }
+
+    fn new(
+        context: LLVMContextRef,
+        raw: LLVMModuleRef,
+        lender: Option<Compiler>,
+        first_error: Rc<FirstError>,
+    ) -> Self {
         Self {
             context,
-            raw: null_mut(),
+            raw,
             dropped_debug_info: false,
             erased: RefCell::default(),
             has_readable_records: OnceCell::new(),
-            is_verified: Cell::new(false),
+            is_verified: Cell::new(lender.is_some()),
+            lender,
             first_error,
         }
     }
@@ -167,8 +183,10 @@ impl Module {
 impl Drop for Module {
     fn drop(&mut self) {
         self.free_erased();
-        // SAFETY: no handle outlives the module. A context frees the modules in it.
-        unsafe { LLVMContextDispose(self.context) }
+        if !self.is_lent() {
+            // SAFETY: no handle outlives the module. A context frees the modules in it.
+            unsafe { LLVMContextDispose(self.context) }
+        }
     }
 }
 
