@@ -37,18 +37,30 @@ fn main() -> Result<(), Box<dyn Error>> {
     #[cfg(feature = "crepe")]
     fs::write(out.join("crepe_programs.rs"), programs::generate(&program)?)?;
 
+    let mut screens = program;
+    let wanted = rewrites::SCREENS.map(|name| screens.relation(name).ok_or(name));
+    rewrites::drop_unneeded_rules(
+        &mut screens,
+        &wanted.into_iter().collect::<Result<Vec<_>, _>>()?,
+    );
+    write_without_texts(screens, &out.join("screens"))?;
+
     let mut table = String::new();
     let paths = programs.iter().map(|source| Path::new(&source.path));
     for path in paths.filter(|path| path.parent() == Some(&folder)) {
         let mut program = compile(&library, rewrites::with_includes(path, &programs))?;
         rewrites::keep_edits(&mut program);
-        // The binary holds the texts once.
-        program.sources.iter_mut().for_each(|source| source.text.clear());
         let name = path.file_stem().unwrap_or_default();
-        fs::write(out.join(name), postcard::to_stdvec(&program)?)?;
+        write_without_texts(program, &out.join(name))?;
         table += &format!("({name:?}, include_bytes!({:?})), ", out.join(name));
     }
     Ok(fs::write(out.join("built_in_rewrites.rs"), format!("&[{table}]"))?)
+}
+
+/// The binary holds the texts once.
+fn write_without_texts(mut program: Program, path: &Path) -> Result<(), Box<dyn Error>> {
+    program.sources.iter_mut().for_each(|source| source.text.clear());
+    Ok(fs::write(path, postcard::to_stdvec(&program)?)?)
 }
 
 fn compile(library: &[Source], rewrite: Vec<Source>) -> Result<Program, String> {

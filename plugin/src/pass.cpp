@@ -61,8 +61,10 @@ void rollBack(Session *S) {
   for (auto [F, Backup] : S->Backups)
     for (BasicBlock &Block : *F)
       Block.dropAllReferences();
-  for (auto [Label, Copy] : S->Labels)
+  for (auto [Label, Copy] : S->Labels) {
+    Label->erase(Label->begin(), Label->end());
     Label->replaceAllUsesWith(Copy);
+  }
   for (auto [F, Backup] : S->Backups) {
     F->erase(F->begin(), F->end());
     F->splice(F->end(), Backup);
@@ -101,6 +103,9 @@ struct LoopdlPass : PassInfoMixin<LoopdlPass> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     LLVMContext &Context = M.getContext();
+    // The earlier stage has said what is faulty.
+    if (Context.getDiagHandlerPtr()->HasErrors)
+      return PreservedAnalyses::all();
     bool WantsRemarks = Context.getLLVMRemarkStreamer() || Context.getDiagHandlerPtr()->isAnyRemarkEnabled(Name);
     Session S{M, {}, {}};
     Compiler Call{&S, &M, Parameter.c_str(), At, WantsRemarks, backUp, rollBack, commit, tell};

@@ -51,6 +51,7 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
         let (name, span) = (&relation.name, relation.span);
         let is_offered = relation.in_library
             && (relation.is_input
+                || super::rewrites::SCREENS.contains(&&*relation.name)
                 || !relation.doc.is_empty() && !relation.is_private
                 || program.is_invariant(id)
                 || super::rewrites::is_edit(relation)

@@ -16,6 +16,9 @@ pub const FOLDER: &str = "apply";
 /// The one relation of the vocabulary whose rows come from the round before.
 const REMEMBERED: &str = "remembered";
 
+/// The relations of `screens.dl`, for the plugin's usual rewrites before inlining and after.
+pub const SCREENS: [&str; 2] = ["has_quiet_nest", "has_quiet_fork"];
+
 /// Starts the names of the relations by which the vocabulary's own rules derive some edits from others.
 pub const LOWERED: &str = "lowered_";
 
@@ -123,7 +126,7 @@ fn drop_barren_rules(program: &mut Program) {
     program.rules.retain(|rule| can_fire(rule, &has_rows));
 }
 
-fn drop_unneeded_rules(program: &mut Program, wanted: &[RelationId]) {
+pub fn drop_unneeded_rules(program: &mut Program, wanted: &[RelationId]) {
     let mut is_needed = needed_rules(&program.rules, program.relations.len(), wanted).into_iter();
     program.rules.retain(|_| is_needed.next() == Some(true));
 }

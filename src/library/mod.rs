@@ -18,7 +18,7 @@ use crate::lang::{
     Term, counted,
 };
 use crate::output::terminal::{self, printable_lines};
-pub use rewrites::{Rewrite, built_in_rewrites};
+pub use rewrites::{Rewrite, built_in_rewrites, screens};
 
 /// The files of `rules/` as they were at build time: relative path, text.
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in_rules.rs"));

@@ -36,6 +36,20 @@ pub fn built_in_rewrites() -> impl Iterator<Item = (&'static str, &'static str)>
     })
 }
 
+/// The built-in library, with just the rules of `screens.dl`.
+pub fn screens() -> Program {
+    with_texts(include_bytes!(concat!(env!("OUT_DIR"), "/screens")))
+}
+
+fn with_texts(compiled: &[u8]) -> Program {
+    let mut program: Program = postcard::from_bytes(compiled).expect("the build wrote it");
+    for source in &mut program.sources {
+        let path = source.path.get(BUILT_IN_FOLDER.len() + 1..);
+        source.text.extend(BUILT_IN.iter().find(|it| Some(it.0) == path).map(|it| it.1));
+    }
+    program
+}
+
 fn name_of<'p>(path: &'p str, folder: &Path) -> Option<&'p str> {
     Path::new(path).file_stem()?.to_str().filter(|_| Path::new(path).parent() == Some(folder))
 }
@@ -66,16 +80,7 @@ impl RuleFiles {
     fn rewrite_alone(&self, name: &str) -> Result<Rewrite> {
         let is_unchanged = self.folder.is_none() && self.layers.user.is_empty();
         let program = match COMPILED.iter().find(|it| is_unchanged && it.0 == name) {
-            Some((_, bytes)) => {
-                let mut program: Program = postcard::from_bytes(bytes).expect("the build wrote it");
-                let files = || self.layers.library.iter().chain(self.rewrite_sources());
-                for source in &mut program.sources {
-                    source
-                        .text
-                        .extend(files().find(|it| it.path == source.path).map(|it| &*it.text));
-                }
-                program
-            }
+            Some((_, bytes)) => with_texts(bytes),
             None => {
                 let files =
                     self.with_rewrite(name).map_or_else(|| self.with_rewrite_file(name), Ok)?;

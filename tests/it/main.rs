@@ -5,6 +5,7 @@ mod claims;
 mod edits;
 mod engine;
 mod extract;
+mod faster;
 mod generate;
 mod interchange;
 mod interface;

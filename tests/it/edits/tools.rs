@@ -97,7 +97,7 @@ fn a_rule_file_is_never_the_output_and_a_wrong_name_is_told() {
         (Some(2), SHORT.into())
     );
     for (name, cause) in
-        [("lccsa", "one of assert-claims, drop-checks"), ("absent.dl", "absent.dl: No such file")]
+        [("lccsa", "one of assert-claims, distribute"), ("absent.dl", "absent.dl: No such file")]
     {
         let ran = loopdl().args(["apply", name]).arg(input("sample.ll")).run();
         assert!(ran.status == Some(2) && ran.stderr.contains(cause), "{ran:?}");

@@ -44,7 +44,6 @@ fn tangled_functions_compute_the_same() {
     let (input, expected) = (scratch.write("tangle.ll", &text), output_of(&text));
     assert_preserves("fold-phi", &input, &expected, 100);
     assert_preserves("sink-extracts", &input, &expected, 50);
-    assert_preserves("drop-checks", &input, &expected, 1);
     let closed = assert_preserves("lcssa", &input, &expected, 100);
     assert_eq!(phis_that_llvm_adds(&closed), 0);
     let sunk =

@@ -9,9 +9,10 @@ entry:
   br label %outer
 outer:
   %j = phi i64 [ 0, %entry ], [ %j.up, %outer.end ]
+  %half = lshr i64 %j, 1
   br label %inner
 inner:
-  %i = phi i64 [ %j, %outer ], [ %i.up, %inner ]
+  %i = phi i64 [ %half, %outer ], [ %i.up, %inner ]
   %to = getelementptr [16 x i32], ptr @grid, i64 %i, i64 %j
   store i32 1, ptr %to
   %i.up = add nuw nsw i64 %i, 1
