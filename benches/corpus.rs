@@ -101,6 +101,11 @@ fn time_rewrites(folder: &Path) -> Result {
         "split-latch",
         "interchange",
         "exit-values",
+        "hoist",
+        "drop-checks",
+        "version",
+        "distribute",
+        "vectorize-compress",
         "assert-claims",
     ] {
         let mut apply = loopdl();

@@ -2,7 +2,7 @@
 
 use super::{apply, edited, edited_sample, input, qualified};
 use crate::rewrites::block;
-use crate::support::{Run, Scratch};
+use crate::support::{Run, Scratch, rows};
 
 #[test]
 fn a_property_goes_to_its_own_loop_alone_and_only_once() {
@@ -117,4 +117,26 @@ fn the_order_of_rules_changes_nothing() {
         rng.shuffle(&mut rules);
         assert_eq!(edited(&qualified(&rules.join("\n")), &input("sample.ll")), first);
     }
+}
+
+#[test]
+fn accesses_that_are_kept_apart_no_longer_depend_on_each_other() {
+    let copy = "define void @f(ptr %to, ptr %from) {\nentry:\n br label %loop\nloop:\n\
+                %i = phi i64 [ 0, %entry ], [ %next, %loop ]\n %p = getelementptr i8, ptr %from, i64 %i\n\
+                %x = load i8, ptr %p\n %q = getelementptr i8, ptr %to, i64 %i\n store i8 %x, ptr %q\n\
+                %next = add i64 %i, 1\n %more = icmp ult i64 %next, 99\n\
+                br i1 %more, label %loop, label %done\ndone:\n ret void\n}\n";
+    let scratch = Scratch::new();
+    let input = scratch.write("copy.ll", copy);
+    let parallel_loops = |place: &str| {
+        let rule = format!(
+            "edit_keep_apart(Store, Load, {place}) :- store(Store, ..), load(Load, _), entry(Entry, _)."
+        );
+        rows(scratch.write("apart.ll", edited(&rule, &input)), "parallel").len()
+    };
+    // Declared in each iteration, the scope says nothing of two of them.
+    assert_eq!(
+        [rows(&input, "parallel").len(), parallel_loops("$End(Entry)"), parallel_loops("Load")],
+        [0, 1, 0]
+    );
 }

@@ -76,6 +76,37 @@ void receding_triangle_with_a_dependence(void) {
 }
 // edits:
 
+void triangle_with_a_start_that_is_not_affine(void) {
+  for (int i = 0; i < 100; i++)
+    for (int j = 0, k = i * (i + 1) / 2; j <= i; j++, k++) grid[j][i] = k;
+}
+// edits:
+
+void load_feeds_the_next_iteration(int n) {
+  double previous = 0;
+  for (int j = 0; j < 100; j++) {
+    for (int k = 0; k < n; k++) grid[k][j] += previous;
+    previous = sums[j];
+  }
+}
+// edits:
+
+void sum_starts_from_another(int n) {
+  double first;
+  int j = 0;
+  do {
+    first = 0;
+    for (int k = 0; k < n; k++) first += grid[k][j];
+    sums[j] = first;
+  } while (++j < 100);
+  for (j = 0; j < 100; j++) {
+    double second = first;
+    for (int k = 0; k < n; k++) second += other[k][j];
+    sums[j] = second;
+  }
+}
+// edits: keep keep split split split swap swap
+
 void already_along_the_rows(int n, double a[n][n], double b[n][n]) {
   for (int i = 0; i < n; i++) {
     a[i][0] = 0;
@@ -189,6 +220,16 @@ FILTER(feeds_itself, "avx2", int) {
 }
 // edits:
 // refused: feeds a later iteration
+
+FILTER(packed_load_is_only_used_after, "avx2", int) {
+  long kept = 0, last = 0;
+  for (long i = 0; i < n; i++) {
+    last = 0;
+    if (in[i]) last = in[n + kept], out[kept++] = i;
+  }
+  return last;
+}
+// edits: run
 
 FILTER(told_not_to, "avx2", int) {
   long kept = 0;

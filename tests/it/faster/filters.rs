@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{EARLY, apply, assert_same, behaviour, module_of, pick, seeds};
-use crate::support::{Scratch, project};
+use crate::support::{Run, Scratch, llvm_tool, project};
 
 const KERNELS: usize = 50;
 
@@ -57,7 +57,14 @@ fn filter(rng: &mut Rng, index: usize) -> (String, &'static str) {
     };
     let test = pick(
         rng,
-        &["flags[i]", "flags[i]", "flags[i] > 2 && (i & 3) != 1", "flags[i] == 1 || flags[i] > 4"],
+        &[
+            "flags[i]",
+            "flags[i]",
+            "flags[i] > 2 && (i & 3) != 1",
+            "flags[i] == 1 || flags[i] > 4",
+            "flags[i] == 1 || flags[i] == 4 || flags[i] == 8",
+            "flags[i] != 0 && flags[i] != 3 && flags[i] != 7",
+        ],
     );
     let otherwise =
         pick(rng, &["", "", "", "else rest[dropped++] = dense[i];", "else dense[i] = 0;"]);
@@ -110,4 +117,35 @@ fn filters_compute_the_same_with_avx2() {
 #[test]
 fn filters_compute_the_same_with_avx512() {
     assert_preserved("-march=icelake-client", is_x86_feature_detected!("avx512vbmi2"), 25);
+}
+
+#[test]
+fn llvm_compiles_every_pair_of_element_sizes() {
+    let types = ["char", "short", "int", "long"];
+    let pairs = types.iter().flat_map(|one| types.iter().map(move |other| (one, other)));
+    let kernel = |(one, other)| {
+        format!(
+            "void pack_{one}_{other}(long n, int *flags, {one} *a, {other} *b) {{ long k = 0;\n\
+             for (long i = 0; i < n; i++) if (flags[i]) a[k] = i, b[k++] = flags[i]; }}\n\
+             void unpack_{one}_{other}(long n, int *flags, {one} *a, {other} *b) {{ long k = 0;\n\
+             for (long i = 0; i < n; i++) if (flags[i]) flags[i] = a[k] + b[k], k++; }}\n"
+        )
+    };
+    let scratch = Scratch::new();
+    let source = scratch.write("pairs.c", pairs.map(kernel).collect::<String>());
+    for (flags, expected) in [
+        (&["-march=icelake-server"][..], 32),
+        (&["-march=skylake-avx512"], 8),
+        (&["-march=haswell"], 4),
+        (&["-march=icelake-server", "-fsanitize=memory", "-fno-sanitize-ignorelist"], 0),
+    ] {
+        let (output, edits) =
+            apply("vectorize-compress", &module_of(&scratch, &source, flags, EARLY), None);
+        assert_eq!(edits, [expected], "{flags:?}");
+        llvm_tool("clang")
+            .args(["-O2", "-c", "-o"])
+            .arg(scratch.path("pairs.o"))
+            .arg(output)
+            .succeed();
+    }
 }

@@ -57,7 +57,7 @@ impl Nest<'_> {
 
     fn inner_loop(&mut self) -> String {
         let (own, down) = (self.own_cell(), self.down());
-        let value = format!("{down} * {}", pick(self.rng, &["u", "a[k]", "3", "(k + 2 * j + 1)"]));
+        let value = format!("{down} * {}", pick(self.rng, &["u", "a[k]", "3", "(k + 2 * j + l)"]));
         let (before, mut statement, after) = match self.rng.u8(..7) {
             0 => (
                 format!("s = {own};\n"),
@@ -73,8 +73,10 @@ impl Nest<'_> {
             _ => (String::new(), format!("{own} = {own} / 2 + {value};\n"), String::new()),
         };
         if self.one_in(8) {
-            statement =
-                format!("for (l = 0; l < n; l++) {{\n{}}}\n", statement.replace("(k)", "(l)"));
+            statement = format!(
+                "for (int deep = 0; deep < n; deep++) {{\n{}}}\n",
+                statement.replace("(k)", "(deep)")
+            );
         }
         let control = match self.rng.u8(..14) {
             0 => "k = p - 1; k >= 0; k--",
@@ -83,6 +85,8 @@ impl Nest<'_> {
             3 => "k = j; k < m; k++",
             4 => "k = 0; k < m - j; k++",
             5 => "k = i + 1; k < p; k++",
+            6 => "k = 0, l = j * j % 3; k <= j; k++, l++",
+            7 => "k = j, l = 2 * j; k < m; k++, l += 2",
             _ => "k = 0; k < p; k++",
         };
         format!("{before}for ({control}) {{\n{statement}}}\n{after}")

@@ -80,6 +80,10 @@ fn shuffling_rules_and_their_bodies_changes_no_rewritten_byte() {
         ("fold-phi,exit-values,lcssa,split-latch,assert-claims", generated),
         ("sink-extracts", project("tests/it/rewrites/inputs/sink.ll")),
         ("interchange", project("tests/it/interchange/kernels.c")),
+        (
+            "version,distribute,interchange,vectorize-compress",
+            project("tests/it/faster/examples.c"),
+        ),
     ] {
         let apply =
             |options: &[&Path]| loopdl().args(["apply", rewrites]).arg(&input).args(options).run();
