@@ -155,3 +155,20 @@ impl RuleFiles {
 fn built_in_under(folder: &Path) -> Vec<Source> {
     built_in_sources().filter(|file| Path::new(&file.path).starts_with(folder)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A key that only a count binds makes a use copy all that the count needs, which doubles the work.
+    #[test]
+    fn no_built_in_rule_has_the_recurrences_derived_twice() {
+        let rewrites = COMPILED.iter().map(|&(name, bytes)| (name, with_texts(bytes)));
+        for (name, program) in
+            rewrites.chain([("the library", crate::library::load(None, None).unwrap())])
+        {
+            let forms = program.relations.iter().filter(|relation| relation.name == "form");
+            assert_eq!(forms.count(), 1, "{name}");
+        }
+    }
+}
