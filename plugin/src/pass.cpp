@@ -70,6 +70,7 @@ void rollBack(Session *S) {
     F->splice(F->end(), Backup);
     for (auto [Own, Copy] : zip(F->args(), Backup->args()))
       Copy.replaceAllUsesWith(&Own);
+    F->setAttributes(Backup->getAttributes());
     F->setSubprogram(Backup->getSubprogram());
   }
   commit(S);

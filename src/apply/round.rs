@@ -11,10 +11,10 @@ use crate::llvm::{Block, Change, Editor, Inst, Module, Value, require};
 
 /// Verbs of which only one row may speak of a subject, and how many columns name that.
 #[rustfmt::skip]
-const EXCLUSIVE: [(&str, usize); 10] = [
+const EXCLUSIVE: [(&str, usize); 11] = [
     ("compute", 1), ("jump", 1), ("replace", 1), ("move erase", 1), ("split_block", 1),
     ("set_flag drop_flag", 2), ("take_metadata drop_metadata", 2), ("set_operand", 2),
-    ("set_successor", 2), ("split_edge", 2),
+    ("set_successor", 2), ("split_edge", 2), ("set_attribute", 2),
 ];
 
 /// Things, each with the row that it comes from.
@@ -83,6 +83,12 @@ impl<'m> Round<'m, '_> {
                 this.editor.set_flag(inst, flag, is_set).map(|is_change| this.did(is_change))
             })?;
         }
+        self.each("set_attribute", |this, [function, key, value]| {
+            let (key, value) = (this.plan.text(key)?, this.plan.text(value)?);
+            let is_change = this.editor.set_attribute(this.entity(function)?, key, value)?;
+            this.did(is_change);
+            Ok(())
+        })?;
         self.settle_loop_ids()?;
         let dead = self.find_dead(old_terminators)?;
         let mut heirs =

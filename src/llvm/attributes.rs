@@ -46,7 +46,7 @@ impl<'m> Function<'m> {
     }
 
     /// Empty if there is no such attribute.
-    fn string_attribute(self, name: &str) -> &'m [u8] {
+    pub(super) fn string_attribute(self, name: &str) -> &'m [u8] {
         // SAFETY: the function is live, the name's length is given, and the value is the context's.
         unsafe {
             let (index, mut length) = (LLVMAttributeFunctionIndex, name.len() as u32);

@@ -7,6 +7,7 @@ use std::ptr::null_mut;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sys::LLVMAttributeFunctionIndex;
 use super::sys::core::*;
 use super::sys::debuginfo::LLVMInstructionSetDebugLoc;
 use super::sys::prelude::{LLVMBuilderRef, LLVMValueRef};
@@ -145,6 +146,29 @@ impl<'m> Editor<'m> {
                 LLVMSetMetadata(inst.raw(), inst.metadata_kind(kind), node);
             }
         }
+    }
+
+    /// Sets a string attribute of a function, and tells whether that changes it.
+    pub fn set_attribute(&mut self, function: Value<'m>, key: &str, value: &str) -> Result<bool> {
+        let defined = function.as_function().filter(|it| it.is_defined());
+        let function = defined.ok_or_else(|| Error::rules("only a defined function gets one"))?;
+        require(!key.is_empty() && !value.is_empty(), "the key and the value must not be empty")?;
+        if function.string_attribute(key) == value.as_bytes() {
+            return Ok(false);
+        }
+        self.changed.insert(function);
+        // SAFETY: the function is live, and each length is given.
+        unsafe {
+            let attribute = LLVMCreateStringAttribute(
+                self.module.context,
+                key.as_ptr().cast(),
+                key.len() as u32,
+                value.as_ptr().cast(),
+                value.len() as u32,
+            );
+            LLVMAddAttributeAtIndex(function.0.raw(), LLVMAttributeFunctionIndex, attribute);
+        }
+        Ok(true)
     }
 
     /// Sets one use. Debug records do not follow, and neither do phis where it is a block's.

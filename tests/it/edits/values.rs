@@ -140,3 +140,21 @@ fn accesses_that_are_kept_apart_no_longer_depend_on_each_other() {
         [0, 1, 0]
     );
 }
+
+#[test]
+fn an_attribute_is_set_once_and_only_on_a_definition() {
+    let (scratch, rule) = (Scratch::new(), r#"edit_set_attribute("@f", "tune-cpu", "znver4")."#);
+    let text = edited(rule, &input("sample.ll"));
+    assert_eq!(text.matches(r#""tune-cpu"="znver4""#).count(), 1, "{text}");
+    assert_eq!(
+        apply(&scratch, rule, &scratch.write("once.ll", text)).run().stderr,
+        "mine.dl: 0 edits\n"
+    );
+    let ran = apply(
+        &scratch,
+        r#"edit_set_attribute(Phi, "a", "b") :- phi(Phi, _)."#,
+        &input("sample.ll"),
+    )
+    .run();
+    assert!(ran.status == Some(1) && ran.stderr.contains("only a defined function"), "{ran:?}");
+}
