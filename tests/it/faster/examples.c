@@ -222,11 +222,11 @@ FILTER(feeds_itself, "avx2", int) {
 // refused: feeds a later iteration
 
 FILTER(packed_load_is_only_used_after, "avx2", int) {
-  long kept = 0, last = 0;
-  for (long i = 0; i < n; i++) {
+  long kept = 0, last, i = 0;
+  do {
     last = 0;
     if (in[i]) last = in[n + kept], out[kept++] = i;
-  }
+  } while (++i < n);
   return last;
 }
 // edits: run
