@@ -59,8 +59,12 @@ void commit(Session *S) {
 
 void rollBack(Session *S) {
   for (auto [F, Backup] : S->Backups)
-    for (BasicBlock &Block : *F)
+    for (BasicBlock &Block : *F) {
+      // The context keeps an emptied block's debug records by its address, for whatever block gets that next.
+      for (Instruction &Inst : Block)
+        Inst.dropDbgRecords();
       Block.dropAllReferences();
+    }
   for (auto [Label, Copy] : S->Labels) {
     Label->erase(Label->begin(), Label->end());
     Label->replaceAllUsesWith(Copy);
