@@ -129,16 +129,23 @@ impl Applier {
         let (plan, entities) = (&Plan::read(program, &database), &entities);
         let (editor, (at, idle, names, flow, suspects)) = (Editor::new(module), Default::default());
         let mut round = Round { module, editor, plan, entities, at, idle, names, flow, suspects };
-        let locate =
-            || if module.is_lent() { Sources::new(plan, entities) } else { Sources::default() };
-        let sources = options.describe.then(locate);
-        for home in plan.functions(|row| row.verb != "refusal") {
-            round.entity(home)?.as_function().into_iter().for_each(|it| module.announce_change(it));
+        let mut sources = Sources::default();
+        if module.is_lent() {
+            for home in plan.functions(|row| row.verb != "refusal") {
+                round
+                    .entity(home)?
+                    .as_function()
+                    .into_iter()
+                    .for_each(|it| module.announce_change(it));
+            }
+            if options.describe {
+                sources = Sources::new(plan, entities);
+            }
         }
         if let Err(cause) = round.run(remembered) {
             return Err(Error::input(format!("impossible edit {}: {cause}", plan.cite(round.at))));
         }
-        outcome.add(&round, sources.as_ref());
+        outcome.add(&round, options.describe.then_some(&sources));
         pending.clone_from(round.editor.changed());
         Ok(plan.repeats())
     }
