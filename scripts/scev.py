@@ -115,6 +115,8 @@ def evaluate(
             result = math.prod(values)
         case "/u":
             result = values[0] // max(values[1], 1)
+        case "digits":
+            result = sum(values[1] ** power <= values[0] for power in range(width))
         case "umax" | "umin":
             result = reduce(max if expr.op == "umax" else min, values)
         case "smax" | "smin":

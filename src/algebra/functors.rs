@@ -169,6 +169,8 @@ functors! { algebra, symbols;
     scale(expr: Expr, factor: i64) => algebra.scale(expr, &factor.into())?;
     udiv(left: Operand, right: Operand) =>
         algebra.widened([left, right]).and_then(|[left, right]| algebra.udiv(left, right))?;
+    digits(number: Operand, base: Operand) =>
+        algebra.widened([number, base]).and_then(|[number, base]| algebra.digits(number, base))?;
     extreme(kind: Extreme, left: Operand, right: Operand) =>
         algebra.widened([left, right]).and_then(|both| algebra.extreme(kind.0, kind.1, &both))?;
     resize(expr: Expr, sign: Sign, width: Width) => algebra.resize(expr, sign, width.0)?;

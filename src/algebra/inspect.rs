@@ -11,7 +11,7 @@ impl Algebra {
         match &self.atoms[atom] {
             Atom::Value { .. } | Atom::Counter { .. } => smallvec![],
             Atom::Extend(_, operand) => smallvec![*operand],
-            Atom::Quotient(left, right) => smallvec![*left, *right],
+            Atom::Quotient(left, right) | Atom::Digits(left, right) => smallvec![*left, *right],
             Atom::Extreme(_, _, operands) => SmallVec::from_slice(operands),
         }
     }

@@ -137,6 +137,12 @@ impl Int {
         self.combine(divisor, i128::checked_div, |left, right| left / right)
     }
 
+    /// How often it can be divided by a base above 1 before nothing is left.
+    pub fn digits(&self, base: &Self) -> Self {
+        let quotients = std::iter::successors(Some(self.clone()), |it| Some(it.div_floor(base)));
+        (quotients.take_while(|it| *it > Self::ZERO).count() as i64).into()
+    }
+
     /// An odd number's inverse modulo 2^`width`, by Newton's method.
     pub fn inverse(&self, width: u32) -> Self {
         let (mut inverse, mut right_bits) = (Self::ONE, 1);

@@ -127,6 +127,8 @@ enum Atom {
     /// Only in a polynomial wider than its operand.
     Extend(Sign, Expr),
     Quotient(Expr, Expr),
+    /// How many digits an unsigned number has, in a base that is a constant above 1.
+    Digits(Expr, Expr),
     /// Two or more sorted operands, at most one of them constant.
     Extreme(Sign, Extremum, Arc<[Expr]>),
 }

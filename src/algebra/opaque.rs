@@ -1,7 +1,10 @@
-//! Casts, quotients, minima and maxima: the operations that are not polynomial.
+//! Casts, quotients, numbers of digits, minima and maxima: the operations that are not polynomial.
 
 use super::polynomial::Draft;
 use super::{Algebra, Atom, AtomId, Expr, Extremum, Int, Sign, Terms};
+
+/// Digits are counted one at a time, here and in the code that computes them.
+const WIDEST_DIGITS: u32 = 256;
 
 impl Algebra {
     pub(super) fn resize(&mut self, expr: Expr, sign: Sign, width: u32) -> Option<Expr> {
@@ -64,6 +67,15 @@ impl Algebra {
         self.atom(Atom::Quotient(left, right), width)
     }
 
+    pub(super) fn digits(&mut self, number: Expr, base: Expr) -> Option<Expr> {
+        let width = self.common_width(number, base)?;
+        let radix = self.as_unsigned(base).filter(|it| *it > Int::ONE && width <= WIDEST_DIGITS)?;
+        match self.as_unsigned(number) {
+            Some(number) => self.constant(number.digits(&radix), width),
+            None => self.atom(Atom::Digits(number, base), width),
+        }
+    }
+
     /// The least or greatest of one or more expressions, at the width of the widest.
     pub(super) fn extreme(&mut self, sign: Sign, end: Extremum, of: &[Expr]) -> Option<Expr> {
         let width = of.iter().map(|&expr| self.bits(expr)).max()?;
@@ -113,7 +125,7 @@ impl Algebra {
     pub(super) fn own_width(&self, atom: AtomId) -> Option<u32> {
         match &self.atoms[atom] {
             Atom::Value { width, .. } => Some(*width),
-            Atom::Quotient(left, _) => Some(self.bits(*left)),
+            Atom::Quotient(left, _) | Atom::Digits(left, _) => Some(self.bits(*left)),
             Atom::Extreme(_, _, operands) => Some(self.bits(operands[0])),
             Atom::Counter { .. } | Atom::Extend(..) => None,
         }

@@ -62,6 +62,12 @@ impl Algebra {
             Atom::Extend(Sign::Signed, operand) => ("sext", smallvec![operand]),
             Atom::Extend(Sign::Unsigned, operand) => ("zext", smallvec![operand]),
             Atom::Quotient(left, right) => ("udiv", smallvec![left, right]),
+            // One digit, if there is any, and those of the quotient, which comes to be a constant.
+            Atom::Digits(number, base) => {
+                let (one, rest) = (self.constant(Int::ONE, width)?, self.udiv(number, base)?);
+                let first = self.extreme(Sign::Unsigned, Extremum::Min, &[number, one])?;
+                ("add", smallvec![first, self.digits(rest, base)?])
+            }
             Atom::Extreme(sign, end, operands) => {
                 let mut rest = operands.to_vec();
                 let last = rest.remove(self.place_of_last(&operands)?);

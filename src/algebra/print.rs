@@ -20,6 +20,7 @@ enum Node {
     Sum(Operands),
     Product(Operands),
     Quotient(Operands),
+    Digits(Operands),
     Recurrence { place: Reverse<i32>, operands: Operands, header: String },
     Extreme(Extremum, Sign, Operands),
     PointerToInteger(String, u32),
@@ -72,6 +73,7 @@ impl Display for Node {
             Self::Sum(operands) => operands.write(out, ["(", " + ", ")"]),
             Self::Product(operands) => operands.write(out, ["(", " * ", ")"]),
             Self::Quotient(operands) => operands.write(out, ["(", " /u ", ")"]),
+            Self::Digits(operands) => operands.write(out, ["(", " digits ", ")"]),
             Self::Recurrence { operands, header, .. } => {
                 operands.write(out, ["{", ",+,", "}"])?;
                 ["<", header, ">"].into_iter().try_for_each(|part| out.write_str(part))
@@ -242,6 +244,7 @@ impl Printer<'_> {
                 Node::Extend(sign, Cast { operand: Box::new(operand), from, to: width })
             }
             Atom::Quotient(..) => Node::Quotient(Operands::in_order(operands())),
+            Atom::Digits(..) => Node::Digits(Operands::in_order(operands())),
             Atom::Extreme(sign, end, _) => Node::Extreme(end, sign, Operands::sorted(operands())),
         };
         match self.algebra.own_width(atom).filter(|&own| own != width) {

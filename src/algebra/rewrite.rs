@@ -79,6 +79,7 @@ impl Algebra {
         let (whole, sign) = match self.atoms[atom] {
             Atom::Extend(sign, _) => (new[0], sign),
             Atom::Quotient(..) => (self.udiv(new[0], new[1])?, Sign::Unsigned),
+            Atom::Digits(..) => (self.digits(new[0], new[1])?, Sign::Unsigned),
             Atom::Extreme(sign, end, _) => (self.extreme(sign, end, new)?, sign),
             Atom::Value { .. } | Atom::Counter { .. } => return None,
         };

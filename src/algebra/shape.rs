@@ -30,6 +30,8 @@ pub enum ShapeKind {
     /// Unsigned. A divisor of zero may give any value.
     Quotient(Box<Shape>, Box<Shape>),
     Extreme(Sign, Extremum, Vec<Shape>),
+    /// An unsigned number, and a base.
+    Digits(Box<Shape>, Box<Shape>),
 }
 
 impl Algebra {
@@ -65,6 +67,7 @@ impl Algebra {
             }
             Atom::Extend(sign, operand) => ShapeKind::Extend(*sign, boxed(operand)),
             Atom::Quotient(left, right) => ShapeKind::Quotient(boxed(left), boxed(right)),
+            Atom::Digits(number, base) => ShapeKind::Digits(boxed(number), boxed(base)),
             Atom::Extreme(sign, end, operands) => {
                 let operands = operands.iter().map(|&operand| self.shape_of(operand));
                 ShapeKind::Extreme(*sign, *end, sorted(operands.collect()))

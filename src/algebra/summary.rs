@@ -97,7 +97,7 @@ impl Algebra {
                 counters: 1,
                 ..leaf(counter.header, counter.rank())
             },
-            Atom::Quotient(..) => above_operands(),
+            Atom::Quotient(..) | Atom::Digits(..) => above_operands(),
             Atom::Extend(_, operand) => {
                 let is_value = |it| matches!(self.atoms[it], Atom::Value { .. });
                 Summary {

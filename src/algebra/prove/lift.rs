@@ -71,7 +71,9 @@ impl Prover<'_> {
         let form = match self.algebra.atoms[atom] {
             Atom::Extend(own, operand) => self.lift(operand, own),
             Atom::Counter { .. } => self.lift_strides(expr)?,
-            Atom::Quotient(..) if sign == Sign::Signed => self.lift(expr, Sign::Unsigned),
+            Atom::Quotient(..) | Atom::Digits(..) if sign == Sign::Signed => {
+                self.lift(expr, Sign::Unsigned)
+            }
             // Both readings of a value that is never negative are one unknown.
             Atom::Value { range: Some(range), .. } if sign == Sign::Signed => {
                 self.algebra.ranges[range].ends(sign).filter(|ends| !ends.low.is_negative())?;
@@ -203,6 +205,13 @@ impl Prover<'_> {
                     let next = own.times(&below.high).offset(&(&below.high - &Int::ONE));
                     knowledge.rows =
                         vec![dividend.minus(&own.times(&below.low)), next.minus(&dividend)];
+                }
+            }
+            Some(Atom::Digits(number, base)) if sign == Sign::Unsigned => {
+                let number = self.lift(number, sign);
+                let Interval { low, high } = self.range(&number);
+                if let Some(base) = self.algebra.as_unsigned(base) {
+                    range = Interval { low: low.digits(&base), high: high.digits(&base) };
                 }
             }
             Some(Atom::Extreme(its_sign, end, operands))

@@ -99,6 +99,10 @@ fn evaluate(shape: &Shape, values: &[Int]) -> Int {
         ShapeKind::Quotient(left, right) => {
             read(left, Sign::Unsigned).div_floor(&read(right, Sign::Unsigned).max(Int::ONE))
         }
+        ShapeKind::Digits(number, base) => {
+            let [number, base] = [number, base].map(|it| read(it, Sign::Unsigned).to_big());
+            ((0..).find(|&digits| base.pow(digits) > number).unwrap() as i64).into()
+        }
         ShapeKind::Extreme(sign, end, parts) => {
             let parts = parts.iter().map(|it| read(it, *sign));
             if *end == Extremum::Max { parts.max() } else { parts.min() }.unwrap()

@@ -86,6 +86,11 @@ impl Maker {
                 match choice {
                     8..=11 => (call!(bench.add(a, b)), ShapeKind::Sum(vec![left, right])),
                     12 => (call!(bench.mul(a, b)), ShapeKind::Product(vec![left, right])),
+                    13 if width > 3 && self.rng.bool() => {
+                        let radix: i64 = self.rng.i64(2..11);
+                        let base = Shape { width, kind: ShapeKind::Constant(radix.into()) };
+                        (call!(bench.digits(a, radix)), ShapeKind::Digits(left.into(), base.into()))
+                    }
                     13 => {
                         let one = call!(bench.constant(1, bits));
                         let b = call!(bench.extreme("umax", b, one));

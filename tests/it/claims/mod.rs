@@ -1,5 +1,7 @@
 //! `apply assert-claims`: true claims pass when run, and each sort of false one is caught.
 
+mod small_loops;
+
 use std::path::{Path, PathBuf};
 
 use crate::generate::{Program, lli};
