@@ -46,6 +46,7 @@ mod batch;
 mod cfg;
 #[doc(hidden)]
 pub mod cli;
+mod demangle;
 mod dump;
 mod engine;
 mod error;

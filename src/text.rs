@@ -78,6 +78,15 @@ pub fn printable_bytes(bytes: &[u8]) -> String {
     text
 }
 
+/// Text of at most `longest` characters, with an ellipsis where it was cut.
+pub fn clip(text: &str, longest: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().skip(longest - 1);
+    match (starts.next(), starts.next()) {
+        (Some((end, _)), Some(_)) => format!("{}…", &text[..end]).into(),
+        _ => text.into(),
+    }
+}
+
 fn escape_bytes(bytes: &[u8], out: &mut String) {
     for byte in bytes {
         let _ = write!(out, "\\{byte:02X}");

@@ -16,7 +16,7 @@ use crate::algebra::Algebra;
 pub use crate::engine::RuleCost;
 use crate::engine::{self, Evaluation, Host, Schedule};
 use crate::error::{Error, Result};
-use crate::facts::{Cell, Facts, Symbols, Table};
+use crate::facts::{Cell, Detail, Facts, Places, Symbols, Table};
 use crate::lang::{Literal, Program, RelationId, Term, inlined_rules};
 use crate::library;
 
@@ -39,11 +39,14 @@ pub struct Settings {
     pub profile: bool,
     /// Whether to note the round in which each row is first derived, for proofs.
     pub trace: bool,
+    /// What [`Database::places`] is to know.
+    pub detail: Detail,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { engine: Engine::default(), max_rows: 20_000_000, profile: false, trace: false }
+        let (engine, detail) = Default::default();
+        Self { engine, max_rows: 20_000_000, profile: false, trace: false, detail }
     }
 }
 
@@ -118,6 +121,15 @@ impl Analyzer {
         &self.needed_facts
     }
 
+    /// Those, and the ones for [`Settings::detail`] that are on offer.
+    pub fn wanted_facts(&self, is_offered: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut facts = self.needed_facts.clone();
+        facts.extend(self.settings.detail.facts().filter(|it| is_offered(it)).map(String::from));
+        facts.sort();
+        facts.dedup();
+        facts
+    }
+
     pub fn evaluate(&mut self, facts: Facts) -> Result<Database> {
         self.evaluate_given(facts, None)
     }
@@ -131,6 +143,7 @@ impl Analyzer {
         let uses_paths = self.bindings.paths.iter().any(|(id, _)| self.inputs.contains(id));
         let paths =
             if uses_paths { PathRelations::new(&mut facts) } else { PathRelations::default() };
+        let places = Places::new(&facts, self.settings.detail);
         let Facts { symbols, tables, graph } = facts;
         drop(graph);
         let bindings = self.bindings.clone();
@@ -145,13 +158,13 @@ impl Analyzer {
                 .map(|(table, relation)| table.unwrap_or(Table::new(relation.columns.len())))
                 .collect();
             let (context, tables) = crepe::evaluate(context, tables, &needed);
-            return Ok(Database { evaluation: Evaluation::of_tables(tables), context });
+            return Ok(Database { evaluation: Evaluation::of_tables(tables), context, places });
         }
         let Settings { max_rows, profile, trace, .. } = self.settings;
         let (costs, cancelled) = (profile.then_some(&mut self.costs[..]), &self.cancelled);
         let options = engine::Options { max_rows, costs, trace, cancelled };
         let evaluation = Evaluation::run(&self.schedule, tables, &mut context, options)?;
-        Ok(Database { evaluation, context })
+        Ok(Database { evaluation, context, places })
     }
 
     /// Each relation's table, if it has one.
@@ -223,9 +236,14 @@ fn check_crepe_can_run(program: &Program, settings: Settings) -> Result<()> {
 pub struct Database {
     evaluation: Evaluation,
     context: Context,
+    places: Places,
 }
 
 impl Database {
+    pub fn places(&self) -> &Places {
+        &self.places
+    }
+
     /// A relation's distinct rows, sorted by cell, which puts entities in layout order.
     pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &[Cell]> {
         self.evaluation.rows(relation)

@@ -31,7 +31,7 @@ pub const DEFAULT_MAX_ROUNDS: usize = 1000;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Options {
     pub settings: Settings,
-    /// The one function to rewrite, spelled without its `@`.
+    /// The name of the functions to rewrite, as `--function` takes it.
     pub function: Option<String>,
     pub max_loop_depth: usize,
     /// The most rounds in which one rewrite may still find edits.
@@ -115,7 +115,8 @@ impl Applier {
         let Progress { pending, remembered, outcome, .. } = progress;
         let Self { rewrite: Rewrite { program, .. }, options, analyzer } = self;
         let (function, max_loop_depth) = (options.function.as_deref(), options.max_loop_depth);
-        let request = Request { relations: analyzer.needed_facts(), function, max_loop_depth };
+        let relations = &analyzer.wanted_facts(|_| true);
+        let request = Request { relations, function, max_loop_depth };
         let (mut facts, entities) =
             extract_with_values(module, &request, |it| pending.contains(&it))?;
         if let Some(name) = function.filter(|_| entities.iter().all(|it| it.as_block().is_none())) {
@@ -141,6 +142,8 @@ impl Applier {
             if options.describe {
                 sources = Sources::new(plan, entities);
             }
+        } else if options.describe {
+            sources = Sources::beside_names(plan);
         }
         if let Err(cause) = round.run(remembered) {
             return Err(Error::input(format!("impossible edit {}: {cause}", plan.cite(round.at))));

@@ -58,7 +58,7 @@ impl OwnFacts {
         let program = analyzer.program();
         let inputs = analyzer.inputs().iter().map(|&id| &program.relations[id]);
         let (library, mut own): (Vec<_>, Vec<_>) = inputs.partition(|it| it.in_library);
-        let mut needed = analyzer.needed_facts().to_vec();
+        let mut needed = job.wanted_facts(analyzer);
         match (self, job.input.dump_folder()) {
             (Self::Beside(folder), _) => {
                 own.retain(|relation| fact_named(program, &relation.name).is_none());

@@ -135,9 +135,15 @@ impl<'a> Job<'a> {
         Ok(facts)
     }
 
-    /// Loads the facts that `analyzer` needs, and evaluates it on them.
+    /// The facts that `analyzer` needs, and those that it can use and the input has.
+    pub fn wanted_facts(&self, analyzer: &Analyzer) -> Vec<String> {
+        let is_declared = |name: &str| analyzer.program().library_relation(name).is_some();
+        analyzer.wanted_facts(|name| is_declared(name) && self.input.offers(name))
+    }
+
+    /// Loads those, and evaluates it on them.
     pub fn evaluate(&self, analyzer: &mut Analyzer) -> Result<Database> {
-        let facts = self.facts(analyzer.program(), analyzer.needed_facts())?;
+        let facts = self.facts(analyzer.program(), &self.wanted_facts(analyzer))?;
         analyzer.evaluate(facts)
     }
 }

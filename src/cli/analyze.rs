@@ -72,9 +72,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut wanted = shown.clone();
     wanted.extend(match view {
         Some(View::Report) => ModuleReport::relations(&program),
-        Some(View::Dot) => html::graph_relations(&program),
-        Some(View::Html) => html::page_relations(&program),
-        None | Some(View::Listing | View::Json) => Vec::new(),
+        Some(View::Dot | View::Html) => html::relations(&program),
+        _ => Vec::new(),
     });
     let batch = Batch::discover(
         &args.inputs,
@@ -82,7 +81,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         args.out.as_deref().map_or(Output::None, Output::Tables),
     );
     let task = ResultsTask {
-        analysis: Analysis::new(program, wanted, args.engine.settings()),
+        analysis: Analysis::new(program, wanted, args.engine.settings(View::detail(view))),
         shown,
         counted: Vec::new(),
         own_facts: OwnFacts::FromInput,
@@ -90,6 +89,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         tables: args.out.map(PathBuf::into_os_string),
         souffle_tables: None,
         skip_empty: batch.inputs().len() > 1,
+        fails_on_rows: false,
     };
     task.run(&batch)
 }

@@ -10,6 +10,7 @@ use crate::analysis::{Engine, Settings};
 use crate::apply::{self, Applier, Summary};
 use crate::batch::{Batch, BatchOptions, Job, Profile, Task};
 use crate::error::Result;
+use crate::facts::Detail;
 use crate::input::{self, Output};
 use crate::library::{self, Rewrite, RuleFiles};
 use crate::output::files;
@@ -122,13 +123,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         _ => Form::Text,
     };
     let load = &args.batch.load;
+    let detail = if args.dry_run { Detail::Names } else { Detail::Rows };
     let options = apply::Options {
         // Only the library is compiled for the other engine, and both give the same rows.
-        settings: Settings { engine: Engine::Datafrog, ..args.engine.settings() },
-        function: load
-            .function
-            .as_deref()
-            .map(|name| name.strip_prefix('@').unwrap_or(name).into()),
+        settings: Settings { engine: Engine::Datafrog, ..args.engine.settings(detail) },
+        function: load.function.clone(),
         max_loop_depth: load.max_loop_depth,
         max_rounds: args.max_rounds,
         describe: args.dry_run,

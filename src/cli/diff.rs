@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use super::options::{EngineOptions, INPUTS, relations_named};
 use crate::batch::{Analysis, Batch, BatchOptions, Profile};
 use crate::error::Result;
+use crate::facts::Detail;
 use crate::input::Output;
 use crate::library;
 use crate::output::cleanup;
@@ -14,19 +15,27 @@ use crate::output::terminal::{self, BAD, FAINT, GOOD, NAME, paint};
 use crate::workbench::diff::DiffTask;
 use crate::workbench::rows::inside;
 
-/// Show the rows that an edit of the rules adds and removes
+/// Show what an edit of the rules changes, or what the loops of two builds differ in
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is 1 if any row differs.
+#[command(after_help = "The exit status is 1 if anything differs.
 
 Examples:
   loopdl diff --rules my-rules build/
-  loopdl diff --rules new --against old --relations foldable,fold_blocked build/")]
+  loopdl diff --rules new --against old --relations foldable,fold_blocked build/
+  loopdl diff --before old-build/ --after new-build/")]
 pub struct Args {
-    #[arg(required = true, value_name = "INPUT", help = INPUTS)]
+    #[arg(required_unless_present_any = ["before", "after"], value_name = "INPUT", help = INPUTS)]
     inputs: Vec<PathBuf>,
-    /// The edited rules
-    #[arg(long, value_name = "DIR")]
-    rules: PathBuf,
+    /// One build of a program, to compare with another loop by loop
+    #[arg(long, value_name = "INPUT", num_args = 1.., requires = "after")]
+    #[arg(conflicts_with_all = ["inputs", "against", "relations", "shard", "profile"])]
+    before: Vec<PathBuf>,
+    /// The other build
+    #[arg(long, value_name = "INPUT", num_args = 1.., requires = "before")]
+    after: Vec<PathBuf>,
+    /// The edited rules. With --before, those for both builds
+    #[arg(long, value_name = "DIR", required_unless_present_any = ["before", "after"])]
+    rules: Option<PathBuf>,
     /// The rules before the edit [default: the built-in ones]
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
@@ -49,8 +58,12 @@ struct Total {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if !args.before.is_empty() {
+        let sides = [&args.before[..], &args.after];
+        return super::diff_builds::run(sides, args.rules.as_deref(), &args.engine, &args.batch);
+    }
     let before = library::load(args.against.as_deref(), None)?;
-    let after = library::RuleFiles::read(Some(&args.rules), None)?.load_and_warn(None)?;
+    let after = library::RuleFiles::read(args.rules.as_deref(), None)?.load_and_warn(None)?;
     let mut relations: Vec<String> = args.relations.iter().map(|name| name.trim().into()).collect();
     let new_names: Vec<_> =
         relations.iter().filter(|it| before.relation(it).is_none()).cloned().collect();
@@ -63,7 +76,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     relations.dedup();
     let sides = [before, after].map(|program| {
         let wanted = relations.iter().filter_map(|name| program.relation(name)).collect();
-        Analysis::new(program, wanted, args.engine.settings())
+        Analysis::new(program, wanted, args.engine.settings(Detail::Rows))
     });
     let task = DiffTask { sides, relations };
 

@@ -7,6 +7,7 @@ use super::options::{EngineOptions, ProgramOptions};
 use crate::analysis::{Engine, Settings};
 use crate::batch::{Analysis, Batch, BatchOptions, Limits, OwnFacts};
 use crate::error::{Error, Result};
+use crate::facts::Detail;
 use crate::input::{self, LoadOptions};
 use crate::output::terminal;
 use crate::workbench::explain::ExplainTask;
@@ -42,7 +43,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut program = args.rules.load(None)?;
     let pattern = Pattern::parse(&args.atom, &program).map_err(Error::usage)?;
     crate::lang::ask_by_name(&mut program, pattern.relation, &pattern.columns);
-    let settings = Settings { trace: true, ..args.engine.settings() };
+    let settings = Settings { trace: true, ..args.engine.settings(Detail::Texts) };
     let analysis = Analysis::new(program, vec![pattern.relation], settings);
     let task = ExplainTask { analysis, pattern, depth: args.depth };
     let input = input::single(&args.input, &args.load, input::Output::None)?;

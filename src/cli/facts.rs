@@ -10,6 +10,7 @@ use super::options::{EngineOptions, INPUTS, RuleOptions, relations_named, relati
 use crate::batch::{Analysis, Batch, BatchOptions, Job, Profile, Task};
 use crate::dump::{self, Destination};
 use crate::error::Result;
+use crate::facts::Detail;
 use crate::input::Output;
 use crate::output::files::cannot_write;
 use crate::output::terminal::{self, counted};
@@ -80,7 +81,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let batch = Batch::discover(&args.inputs, &args.batch, Output::Dumps(&args.out));
     let mut destination = Destination::new(&args.out, batch.inputs().iter().map(|it| &*it.name))?;
     let task = DumpTask {
-        analysis: Analysis::new(program, wanted, args.engine.settings()),
+        analysis: Analysis::new(program, wanted, args.engine.settings(Detail::Rows)),
         out: args.out.into(),
         staging: destination.staging().into(),
     };

@@ -5,6 +5,7 @@ mod apply;
 mod check;
 mod completions;
 mod diff;
+mod diff_builds;
 mod explain;
 mod facts;
 mod options;

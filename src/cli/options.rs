@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::{Engine, Settings};
 use crate::error::{Error, Result};
+use crate::facts::Detail;
 use crate::lang::{Program, Relation, RelationId};
 use crate::library;
 use crate::workbench::pattern::find_relation;
@@ -60,9 +61,9 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self, detail: Detail) -> Settings {
         let &Self { engine, profile, max_rows } = self;
-        Settings { engine, profile, max_rows, ..Settings::default() }
+        Settings { engine, profile, max_rows, detail, trace: false }
     }
 }
 

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::options::{EngineOptions, INPUTS, ProgramOptions, relations_where};
+use super::results::{ResultsTask, View};
 use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts, Profile};
 use crate::error::Result;
+use crate::facts::Detail;
 use crate::input::Output;
 use crate::lang::Column;
-
 use crate::output::terminal::{self, STRONG, counted, paint, printable};
 use crate::workbench::query::QueryTask;
 
@@ -27,12 +28,24 @@ pub struct Args {
     /// Print only the number of answers
     #[arg(long)]
     count: bool,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
     #[command(flatten)]
     rules: ProgramOptions,
     #[command(flatten)]
     engine: EngineOptions,
     #[command(flatten)]
     batch: BatchOptions,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// The answers in columns, each with its source line
+    #[default]
+    Text,
+    /// The answers by module, as rows of a relation named `query`
+    Json,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -47,11 +60,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         );
     }
     let shows_module = batch.inputs().len() > 1;
+    // A count is JSON as it is.
+    if args.format == Format::Json && !args.count {
+        let analysis = Analysis::new(program, vec![answer], args.engine.settings(Detail::Rows));
+        return ResultsTask::showing(analysis, View::Json).run(&batch);
+    }
     let variables = program.relations[answer].columns.iter().map(|column| column.name.as_str());
     let header = shows_module.then_some("module").into_iter().chain(["function"]).chain(variables);
     let mut table = Table { header: header.map(String::from).collect(), ..Table::default() };
 
-    let analysis = Analysis::new(program, vec![answer], args.engine.settings());
+    let detail = if args.count { Detail::Rows } else { Detail::Places };
+    let analysis = Analysis::new(program, vec![answer], args.engine.settings(detail));
     let task = QueryTask { analysis, only_count: args.count };
     let (mut count, mut profile) = (0, Profile::default());
     let summary = batch.run(&task, |input, answers| {

@@ -10,14 +10,14 @@ use crate::analysis::Analyzer;
 use crate::batch::{Analysis, Batch, Job, OwnFacts, Profile, Task};
 use crate::dump::RowWriter;
 use crate::error::Result;
-use crate::facts::Facts;
-use crate::html::{self, Page, Sheets, dot};
+use crate::facts::{Detail, Facts};
+use crate::html::{Page, Sheets, dot};
 use crate::input::Input;
 use crate::lang::RelationId;
-use crate::output::terminal;
+use crate::output::{cleanup, terminal};
 use crate::report::model::ModuleReport;
 use crate::report::tables::{self, Tables};
-use crate::report::{Results, json, listing, souffle, text};
+use crate::report::{Results, json, listing, sarif, souffle, text};
 
 /// What goes to standard output.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,8 +25,20 @@ pub enum View {
     Report,
     Listing,
     Json,
+    Sarif,
     Dot,
     Html,
+}
+
+impl View {
+    pub fn detail(view: Option<Self>) -> Detail {
+        match view {
+            None | Some(Self::Listing | Self::Json) => Detail::Rows,
+            Some(Self::Sarif | Self::Dot) => Detail::Places,
+            Some(Self::Report) => Detail::Names,
+            Some(Self::Html) => Detail::Texts,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +56,8 @@ pub struct ResultsTask {
     pub souffle_tables: Option<OsString>,
     /// Whether the listing leaves out empty relations, as it does among many modules.
     pub skip_empty: bool,
+    /// Whether a row of a shown relation is a failure.
+    pub fails_on_rows: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +67,8 @@ pub struct ModuleOutput {
     tables: Vec<String>,
     souffle_tables: Vec<String>,
     counts: Vec<usize>,
+    /// Those of the shown relations.
+    rows: usize,
     profile: Profile,
 }
 
@@ -63,16 +79,28 @@ impl Task for ResultsTask {
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<ModuleOutput>> {
         let mut analyzer = self.analysis.start()?;
         Ok(move |job: &Job<'_>| {
-            let facts = match self.view {
-                Some(View::Dot | View::Html) => html::facts(job, &analyzer, &self.shown)?,
-                _ => self.own_facts.load(job, &analyzer)?,
-            };
+            let facts = self.own_facts.load(job, &analyzer)?;
             self.evaluate(&mut analyzer, job.index, &job.input.name, facts)
         })
     }
 }
 
 impl ResultsTask {
+    /// It prints the relations that `analysis` wants, and does no more.
+    pub fn showing(analysis: Analysis, view: View) -> Self {
+        Self {
+            shown: analysis.wanted.clone(),
+            analysis,
+            counted: Vec::new(),
+            own_facts: OwnFacts::FromInput,
+            view: Some(view),
+            tables: None,
+            souffle_tables: None,
+            skip_empty: false,
+            fails_on_rows: false,
+        }
+    }
+
     pub fn evaluate(
         &self,
         analyzer: &mut Analyzer,
@@ -95,13 +123,29 @@ impl ResultsTask {
                 .map(|(id, file)| RowWriter::new(&database).table(program, id, &file))
                 .collect(),
             counts: self.counted.iter().map(|&relation| database.rows(relation).len()).collect(),
+            rows: self.shown.iter().map(|&relation| database.rows(relation).len()).sum(),
             profile,
         })
     }
 
     /// Runs the batch, and writes all that the task asks for.
     pub fn run(&self, batch: &Batch<'_>) -> Result<ExitCode> {
-        Ok(self.present(batch, |accept| batch.run(self, accept))?.finish())
+        let mut rows = 0;
+        let summary = self.present(batch, |accept| {
+            batch.run(self, |input, output| {
+                if self.fails_on_rows && output.rows > 0 {
+                    rows += output.rows;
+                    cleanup::note_failure();
+                }
+                accept(input, output)
+            })
+        })?;
+        let status = summary.finish();
+        if rows == 0 {
+            return Ok(status);
+        }
+        terminal::eprint(&format!("--fail-on-rows: found {}\n", terminal::counted(rows, "row")));
+        Ok(ExitCode::FAILURE)
     }
 
     /// Writes the outputs that `produce` hands over.
@@ -118,21 +162,17 @@ impl ResultsTask {
         let mut counts = vec![0; self.counted.len()];
         let mut profile = Profile::default();
         let mut modules = 0;
-        let is_json = self.view == Some(View::Json);
+        let is_json = matches!(self.view, Some(View::Json | View::Sarif));
         let mut page = Page::default();
-        if self.view == Some(View::Dot) {
-            terminal::print(dot::OPENING)?;
-        }
+        // A run that fails before its first module prints no half of a document.
+        let (mut opening, mut views) = (self.opening(), 0);
         let summary = produce(&mut |input, output| {
-            if is_json {
-                terminal::print(if modules == 0 {
-                    json::OPENING
-                } else {
-                    json::separator(modules)
-                })?;
-            }
             if !output.view.is_empty() {
-                terminal::print(&output.view)?;
+                let separator = if is_json { json::separator(views) } else { "" };
+                terminal::print(
+                    &[&std::mem::take(&mut opening), separator, &output.view].concat(),
+                )?;
+                views += 1;
             }
             if let Some(sheets) = output.sheets {
                 page.add(&input.name, sheets);
@@ -149,17 +189,13 @@ impl ResultsTask {
             Ok(())
         })?;
         tables.filter(|_| batch.has_output(modules)).map(Tables::publish).transpose()?;
-        if is_json {
-            terminal::print(
-                &[if modules == 0 { json::OPENING } else { "" }, json::CLOSING].concat(),
-            )?;
-        }
+        let inputs = batch.selected().len();
         match self.view {
-            Some(View::Dot) => terminal::print(dot::CLOSING)?,
-            Some(View::Html) => {
-                terminal::print_bytes(page.finish(batch.selected().len()).as_bytes())?;
-            }
-            _ => {}
+            Some(View::Json) => terminal::print(&(opening + json::CLOSING))?,
+            Some(View::Sarif) => terminal::print(&(opening + &sarif::closing(modules == inputs)))?,
+            Some(View::Dot) => terminal::print(&(opening + dot::CLOSING))?,
+            Some(View::Html) => terminal::print_bytes(page.finish(program, inputs).as_bytes())?,
+            None | Some(View::Report | View::Listing) => {}
         }
         for (&relation, count) in self.counted.iter().zip(counts).filter(|_| modules > 0) {
             let line = format!("{}\t{count}\n", program.relations[relation].name);
@@ -169,6 +205,15 @@ impl ResultsTask {
         Ok(summary)
     }
 
+    fn opening(&self) -> String {
+        match self.view {
+            Some(View::Json) => json::OPENING.into(),
+            Some(View::Sarif) => sarif::opening(&self.analysis.program, &self.shown),
+            Some(View::Dot) => dot::OPENING.into(),
+            None | Some(View::Report | View::Listing | View::Html) => String::new(),
+        }
+    }
+
     fn render(&self, index: usize, module: &str, results: Results<'_>) -> String {
         match self.view {
             None | Some(View::Html) => String::new(),
@@ -176,6 +221,7 @@ impl ResultsTask {
             Some(View::Report) => text::module(module, &ModuleReport::gather(results)),
             Some(View::Listing) => listing::module(module, results, &self.shown, self.skip_empty),
             Some(View::Json) => json::module(module, results, &self.shown),
+            Some(View::Sarif) => sarif::module(module, results, &self.shown),
         }
     }
 }

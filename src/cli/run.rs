@@ -20,6 +20,7 @@ use crate::report::souffle;
   loopdl run strides.dl kernel.c
   loopdl run strides.dl build/ --out tables
   loopdl run strides.dl build/ --watch
+  loopdl run lint.dl compile_commands.json --format sarif --fail-on-rows > lint.sarif
   loopdl run paths.dl -F facts -D results")]
 pub struct Args {
     /// The rules, whose `.output` relations are shown
@@ -39,6 +40,12 @@ pub struct Args {
     /// The relations to show [default: those marked `.output`]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     relations: Vec<String>,
+    /// What to print [default: text, or nothing with --out or -D]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Exit with status 1 if a relation that is shown has a row
+    #[arg(long, conflicts_with = "watch")]
+    fail_on_rows: bool,
     /// Keep the facts in memory, and answer again whenever a rule file is saved
     #[arg(long)]
     watch: bool,
@@ -48,6 +55,16 @@ pub struct Args {
     batch: BatchOptions,
     #[command(flatten)]
     engine: EngineOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The rows of each relation, in columns
+    Text,
+    /// The rows of each relation, by module
+    Json,
+    /// SARIF 2.1.0, with a result for each row
+    Sarif,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -87,6 +104,9 @@ fn task(
     if shown.is_empty() && counted.is_empty() {
         terminal::warn(&format!("{} marks no relation `.output`", args.program.display()));
     }
+    if shown.is_empty() && args.fail_on_rows {
+        return Err(Error::usage("--fail-on-rows could never fail, since no relation is shown"));
+    }
     own_facts.check(&program, batch.inputs())?;
     let souffle_tables = args.output_dir.clone().filter(|folder| folder != Path::new("-"));
     let skip_empty = batch.inputs().len() > 1;
@@ -97,14 +117,21 @@ fn task(
         souffle::check_distinct(&program, &shown)?;
     }
     let wanted = [&shown[..], &counted].concat();
+    let view = match args.format {
+        None if args.out.is_some() || souffle_tables.is_some() => None,
+        None | Some(Format::Text) => Some(View::Listing),
+        Some(Format::Json) => Some(View::Json),
+        Some(Format::Sarif) => Some(View::Sarif),
+    };
     Ok(ResultsTask {
-        analysis: Analysis::new(program, wanted, args.engine.settings()),
+        analysis: Analysis::new(program, wanted, args.engine.settings(View::detail(view))),
         shown,
         counted,
         own_facts,
-        view: (args.out.is_none() && souffle_tables.is_none()).then_some(View::Listing),
+        view,
         tables: args.out.clone().map(PathBuf::into_os_string),
         souffle_tables: souffle_tables.map(PathBuf::into_os_string),
         skip_empty,
+        fails_on_rows: args.fail_on_rows,
     })
 }

@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use super::options::{EngineOptions, ProgramOptions};
 use crate::batch::{Batch, BatchOptions, OwnFacts};
 use crate::error::{Error, Result};
+use crate::facts::Detail;
 use crate::input::Output;
 use crate::lang::Program;
 use crate::output::cleanup;
@@ -62,7 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     let (mut checked, mut failed, mut blessed, mut modules) = (0, 0, 0, 0);
-    let task = TestTask::new(program.clone(), expected, args.engine.settings());
+    let task = TestTask::new(program.clone(), expected, args.engine.settings(Detail::Rows));
     let batch = Batch::discover(&paths, &args.batch, Output::None);
     OwnFacts::FromInput.check(&program, batch.inputs())?;
     let summary = batch.run(&task, |input, (count, mut failures)| {

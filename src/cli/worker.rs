@@ -11,6 +11,7 @@ const TASKS: &[Service] = &[
     Service::of::<super::apply::ApplyTask>(),
     Service::of::<super::results::ResultsTask>(),
     Service::of::<super::facts::DumpTask>(),
+    Service::of::<workbench::builds::DigestTask>(),
     Service::of::<workbench::diff::DiffTask>(),
     Service::of::<workbench::explain::ExplainTask>(),
     Service::of::<workbench::query::QueryTask>(),

@@ -28,8 +28,8 @@ const LABEL: &str = "loopdl-dump.json";
 const ENTITIES: &str = "loopdl-entities.txt";
 const MANIFEST: &str = ".loopdl-facts";
 /// The facts that not every dump of this format has. Each states a guarantee or serves only
-/// profit, so that its lack costs claims, and makes none false.
-const LATER_FACTS: [&str; 20] = [
+/// profit or display, so that its lack costs claims, and makes none false.
+const LATER_FACTS: [&str; 24] = [
     "stable_pointer",
     "exact_definition",
     "local_uses",
@@ -50,6 +50,10 @@ const LATER_FACTS: [&str; 20] = [
     "declares_scope",
     "target_feature",
     "loop_setting",
+    "inlined_at",
+    "declared_at",
+    "unit_file",
+    "variable_name",
 ];
 /// Follows a defined function in [`ENTITIES`].
 const DEFINED: &str = "\tdefined";

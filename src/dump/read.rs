@@ -58,9 +58,7 @@ pub fn read(
         }
     }
     if let Some(name) = function {
-        let spellings = [format!("@{name}"), format!("@\"{name}\"")];
-        let wanted = spellings.iter().find_map(|name| entities.get(name));
-        facts = facts.about(wanted.as_slice());
+        facts = facts.about(&facts.symbols.functions_named(name));
     }
     Ok(facts)
 }

@@ -41,6 +41,7 @@ impl<'m> Extractor<'m> {
             self.add_word(Fact::Constant, cell, "global");
             self.add_value_type(cell, global.ty());
             self.add_global_guarantees(global, cell);
+            self.add_declaration(global, cell);
             if let Some(function) = function {
                 self.add_attributes(Fact::FunctionAttribute, cell, function, None);
             }
@@ -73,6 +74,8 @@ impl<'m> Extractor<'m> {
         for &placed in &*body {
             self.add_instruction(placed, &mut operands);
         }
+        self.add_locations(body);
+        self.add_variables(function, body);
     }
 
     fn number_locals(&mut self, function: Function<'m>, owner: Cell, body: &mut Vec<Placed<'m>>) {

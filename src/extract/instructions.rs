@@ -70,9 +70,6 @@ impl<'m> Extractor<'m> {
             }
         }
         self.add_instruction_guarantees(placed);
-        if self.tables.wants(Fact::Location) {
-            self.add_location(inst, cell);
-        }
     }
 
     fn add_phi(&mut self, Placed { inst, cell, block }: Placed<'m>, values: &[Cell]) {
@@ -110,17 +107,6 @@ impl<'m> Extractor<'m> {
         let present = [may.reads(), may.writes(), may.unwind, may.diverge, may.converge];
         for (word, _) in self.words.effects.into_iter().zip(present).filter(|&(_, is)| is) {
             self.tables.add(Fact::Effect, [cell, word]);
-        }
-    }
-
-    /// Line 0 marks code that comes from no line.
-    fn add_location(&mut self, inst: Inst<'m>, cell: Cell) {
-        if let Some(location) = inst.location()
-            && let Ok(line @ 1..) = i32::try_from(location.line)
-        {
-            let file = self.words.file(&mut self.symbols, location);
-            let row = [cell, file, self.number(line), self.number(location.column)];
-            self.tables.add(Fact::Location, row);
         }
     }
 }

@@ -11,6 +11,7 @@ mod entities;
 mod functions;
 mod guarantees;
 mod instructions;
+mod source;
 mod tables;
 mod text;
 mod types;
@@ -33,7 +34,7 @@ use words::Words;
 pub struct Request<'a> {
     /// The relations wanted. `reaches` and `dominates` are never stored: the engine computes them.
     pub relations: &'a [String],
-    /// The one function to look into, spelled without its `@`.
+    /// The name of the functions to look into, as `--function` takes it.
     pub function: Option<&'a str>,
     /// The deepest nest to accept, because `in_loop` grows with its square.
     pub max_loop_depth: usize,
@@ -52,12 +53,12 @@ pub fn extract_with_values<'m>(
     let mut extractor = Extractor::new(module, request.relations);
     let mut functions = extractor.add_globals();
     let defined = functions.len();
+    extractor.add_units();
     if let Some(name) = request.function {
-        functions.retain(|&(function, cell)| {
-            let mut spelling = String::new();
-            extractor.symbols.write_spelling(cell, &mut spelling);
-            spelling[1..] == *name || function.value().name() == name.as_bytes()
-        });
+        let mut named = extractor.symbols.functions_named(name);
+        let unescaped = functions.iter().find(|it| it.0.value().name() == name.as_bytes());
+        unescaped.inspect(|it| named = vec![it.1]);
+        functions.retain(|(_, cell)| named.binary_search(cell).is_ok());
     }
     functions.retain(|&(function, _)| is_wanted(function));
     let mut body = Vec::with_capacity(256);

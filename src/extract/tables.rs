@@ -82,6 +82,10 @@ relations! {
     OutsideScope "outside_scope" 3,
     DeclaresScope "declares_scope" 2,
     Location "location" 4,
+    InlinedAt "inlined_at" 5,
+    DeclaredAt "declared_at" 3,
+    UnitFile "unit_file" 1,
+    VariableName "variable_name" 2,
     InstructionText "instruction_text" 2,
 }
 

@@ -6,9 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::facts::{Cell, Symbols};
 use crate::llvm::{
-    Attribute, EffectReader, Effects, FLAGS, Function, Inst, Location, Opcode, Value,
+    Attribute, EffectReader, Effects, FLAGS, Function, Inst, Opcode, SourceFile, Value,
 };
-use crate::text::printable_bytes;
 
 const EFFECTS: [&str; 5] = ["read", "write", "unwind", "diverge", "converge"];
 
@@ -55,8 +54,7 @@ pub struct Words<'m> {
     predicates: [Option<Cell>; 64],
     decimals: FxHashMap<i128, Cell>,
     callees: FxHashMap<Value<'m>, Callee>,
-    /// By the addresses of the directory and the name, which LLVM keeps once.
-    files: FxHashMap<(*const [u8], *const [u8]), Cell>,
+    files: FxHashMap<SourceFile<'m>, Cell>,
 }
 
 impl<'m> Words<'m> {
@@ -117,12 +115,7 @@ impl<'m> Words<'m> {
         })
     }
 
-    pub fn file(&mut self, symbols: &mut Symbols, location: Location<'m>) -> Cell {
-        let Location { directory, file, .. } = location;
-        *self.files.entry((directory, file)).or_insert_with(|| {
-            let path =
-                std::path::Path::new(&printable_bytes(directory)).join(printable_bytes(file));
-            symbols.text(&path.to_string_lossy())
-        })
+    pub fn file(&mut self, symbols: &mut Symbols, file: SourceFile<'m>) -> Cell {
+        *self.files.entry(file).or_insert_with(|| symbols.text(&file.path()))
     }
 }

@@ -1,6 +1,7 @@
 //! One module's facts: tables of cells, and the symbols behind them.
 
 mod cell;
+mod places;
 mod records;
 mod symbols;
 mod table;
@@ -10,6 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use cell::{Cell, Content};
+pub use places::{Detail, Place, Places};
 pub use symbols::{Name, Symbols};
 pub use table::Table;
 
@@ -24,25 +26,22 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// The defined functions, in layout order.
-    fn functions(&self) -> impl Iterator<Item = Cell> {
-        let entities = (0..self.symbols.entity_count()).map(Cell::entity);
-        entities.filter(|&entity| self.symbols.is_function(entity))
+    /// A table's rows, if it is there and has so many columns.
+    pub fn rows<const ARITY: usize>(&self, name: &str) -> impl Iterator<Item = [Cell; ARITY]> {
+        self.tables.get(name).into_iter().flat_map(Table::rows).filter_map(|it| it.try_into().ok())
     }
 
     pub fn function_names(&self) -> Vec<String> {
-        let spelled = |function| {
-            let mut name = String::new();
-            self.symbols.write_spelling(function, &mut name);
-            name
-        };
-        self.functions().map(spelled).collect()
+        self.symbols.functions().map(|function| self.symbols.spelling(function)).collect()
     }
 
     /// [`Self::about`], by sorted places among the defined functions.
     pub fn about_places(&self, places: &[usize]) -> Self {
-        let chosen =
-            self.functions().enumerate().filter(|(place, _)| places.binary_search(place).is_ok());
+        let chosen = self
+            .symbols
+            .functions()
+            .enumerate()
+            .filter(|(place, _)| places.binary_search(place).is_ok());
         self.about(&chosen.map(|(_, function)| function).collect::<Vec<_>>())
     }
 

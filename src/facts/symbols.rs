@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::records::Records;
 use super::texts::Texts;
 use super::{Cell, Content};
+use crate::demangle;
 
 /// How an entity is spelled, without its function.
 #[derive(Clone, Copy, Debug)]
@@ -159,6 +160,31 @@ impl Symbols {
     /// Whether a cell is a function that the module defines.
     pub fn is_function(&self, cell: Cell) -> bool {
         self.function_of(cell) == Some(cell)
+    }
+
+    /// The defined functions, in layout order.
+    pub fn functions(&self) -> impl Iterator<Item = Cell> {
+        (0..self.entities.len()).map(Cell::entity).filter(|&entity| self.is_function(entity))
+    }
+
+    /// The defined function with this name in the IR, or else all that have it in the source.
+    pub fn functions_named(&self, name: &str) -> Vec<Cell> {
+        let name = name.strip_prefix('@').unwrap_or(name);
+        let spelled =
+            || self.functions().map(|function| (function, self.spelling(function).split_off(1)));
+        match spelled().find(|(_, its)| its == name || its.trim_matches('"') == name) {
+            Some((function, _)) => vec![function],
+            None => {
+                spelled().filter(|(_, its)| demangle::is_called(its, name)).map(|it| it.0).collect()
+            }
+        }
+    }
+
+    /// [`Self::write_spelling`], as a new string.
+    pub fn spelling(&self, cell: Cell) -> String {
+        let mut spelling = String::new();
+        self.write_spelling(cell, &mut spelling);
+        spelling
     }
 
     pub(super) fn is_constant(&self, cell: Cell) -> bool {

@@ -2,13 +2,13 @@
 
 use std::fmt::Write as _;
 
-use super::clip;
 use super::code::Code;
 use super::findings;
 use super::forest::{Forest, Loop};
 use super::graph::{Edge, Graph, Node, Role};
 use crate::report::Results;
 use crate::report::model::ModuleReport;
+use crate::text::clip;
 
 pub const OPENING: &str = r##"digraph loops {
   graph [newrank=true, fontname="monospace", fontsize=10, labeljust=l, style=rounded];
@@ -25,12 +25,12 @@ const LONGEST_LINE: usize = 100;
 pub fn module(module: usize, name: &str, results: Results<'_>) -> String {
     let report = ModuleReport::gather(results);
     let forest = Forest::new(results, &report);
-    let code = Code::outline(&forest);
+    let code = Code::new(&forest);
     let mut is_drawn = vec![false; forest.loops.len()];
     let mut text = String::new();
     for (id, it) in forest.loops.iter().enumerate() {
         if !is_drawn[id] {
-            let graph = Graph::of(&forest, &code, id);
+            let graph = Graph::of(&forest, &code, id, &[]);
             graph.regions.iter().for_each(|region| is_drawn[region.id] = true);
             let function = it.function.demangled.as_ref().unwrap_or(&it.function.name);
             let prefix = format!("m{module}_l{id}");
@@ -91,7 +91,10 @@ fn results(&Loop { report, .. }: &Loop<'_>) -> Vec<String> {
         format!("backedges: {}", findings::backedges(report).text),
     ];
     let phis = report.phis.iter().take(MOST_PHIS).map(findings::phi);
-    lines.extend(phis.map(|phi| format!("{}: {}", phi.subject, phi.text)));
+    lines.extend(phis.map(|phi| {
+        let kind = phi.term.trim_start_matches("phi:");
+        format!("{}: {kind} {}", phi.subject, phi.text).trim_end().to_owned()
+    }));
     if report.phis.len() > MOST_PHIS {
         lines.push(format!("and {} more", report.phis.len() - MOST_PHIS));
     }
@@ -106,7 +109,7 @@ fn node_attributes(Node { role, name, caption, .. }: &Node) -> String {
         Role::Entering | Role::Exit | Role::Rest => r#", style="rounded,dashed""#,
     };
     let separator = if caption.is_empty() { "" } else { "\\n" };
-    format!(r#"label="{}{separator}{caption}"{look}"#, escape(name))
+    format!(r#"label="{}{separator}{}"{look}"#, escape(name), escape(caption))
 }
 
 fn edge_attributes(Edge { from, to, outcomes, is_backedge, counters, .. }: &Edge) -> String {

@@ -1,21 +1,27 @@
-//! Puts results into words, each short enough to stand beside the instruction it is about.
+//! Puts results into words, each fit to stand beside the instruction that it is about.
 
 use serde::Serialize;
 
-use super::clip;
 use crate::report::model::*;
+use crate::text::clip;
 
-const LONGEST_TEXT: usize = 400;
-/// How many items of a list a finding names.
-const MOST_ITEMS: usize = 4;
+/// No formula is longer, unless its names are absurd. The page folds what is long.
+const LONGEST_TEXT: usize = 20_000;
 
 #[derive(Clone, Serialize)]
 pub struct Finding<'a> {
     pub topic: &'static str,
     /// The value that it is about. Empty if it is about the loop.
+    #[serde(skip_serializing_if = "str::is_empty")]
     pub subject: &'a str,
+    /// The word of the glossary that it starts with: a reason or a kind, as a tag.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub term: String,
     pub text: String,
     pub tone: Tone,
+    /// The culprits that it names, which the sheet marks.
+    #[serde(skip)]
+    pub blames: Vec<&'a Mention>,
 }
 
 /// A finding's colour.
@@ -25,29 +31,36 @@ pub enum Tone {
     Known,
     Counter,
     Doubtful,
+    Hint,
     Plain,
 }
 
-#[derive(Default)]
-struct Findings<'a>(Vec<Finding<'a>>);
+struct Findings<'a> {
+    report: &'a LoopReport,
+    all: Vec<Finding<'a>>,
+}
 
 /// The count, then the phis, then the rest. Those of one topic are together.
-pub fn of_loop(report: &LoopReport) -> Vec<Finding<'_>> {
-    let mut findings = Findings::default();
-    findings.0.push(backedges(report));
+pub fn of_loop<'a>(report: &'a LoopReport, folds: &[&'a Fold]) -> Vec<Finding<'a>> {
+    let mut findings = Findings { report, all: vec![backedges(report)] };
+    findings.add_blame("backedges", "count", "why:");
     if let Some(Parallelism { obstacles }) = &report.parallelism {
-        if obstacles.is_empty() {
-            findings.add("parallel", "", Tone::Known, "no iteration writes what another touches");
-        }
-        for (reason, culprit) in obstacles {
-            let text = format!("keeps {} from being parallel: {reason}", report.header);
-            findings.add("parallel", culprit, Tone::Doubtful, &text);
+        match obstacles[..] {
+            [] => findings.add(
+                "parallel",
+                "",
+                Tone::Known,
+                "no iteration writes what another touches",
+            ),
+            _ => findings.add("parallel", "", Tone::Doubtful, "no"),
         }
     }
+    findings.add_blame("parallel", "parallel", "serial:");
     for (from, to) in &report.impossible_edges {
-        findings.add("never takes", "", Tone::Known, &format!("{from} → {to}"));
+        findings.add("never takes", from, Tone::Known, &format!("→ {to}"));
     }
-    findings.0.extend(report.phis.iter().map(phi));
+    findings.all.extend(report.phis.iter().map(phi));
+    findings.add_blame("phis", "kind", "phi:");
     let counters = || report.phis.iter().filter_map(|it| Some((&it.name, it.counter.as_ref()?)));
     counters().for_each(|(phi, counter)| findings.add_counter(phi, counter));
     counters().for_each(|(phi, counter)| findings.add_followers(phi, counter));
@@ -63,41 +76,18 @@ pub fn of_loop(report: &LoopReport) -> Vec<Finding<'_>> {
         findings.add("on exit", value, Tone::Plain, &format!("leaves {header} as {expr}"));
     }
     for LcssaNeed { value, users } in &report.lcssa_needs {
-        let text = format!("needs an LCSSA phi from {header} to {}", some_of(users));
+        let text = format!("needs an LCSSA phi from {header} to {}", users.join(", "));
         findings.add("LCSSA", value, Tone::Plain, &text);
     }
-    if let Some(Interchange { inner, is_profitable, obstacles }) = &report.interchange {
-        if obstacles.is_empty() {
-            let verdict = if *is_profitable { "legal and profitable" } else { "legal" };
-            findings.add("interchange", "", Tone::Known, &format!("{verdict} with {inner}"));
-        }
-        for obstacle in obstacles {
-            findings.add("interchange", "", Tone::Doubtful, &format!("blocked by {obstacle}"));
-        }
-    }
-    findings.0
-}
-
-/// Those that belong to no loop.
-pub fn of_function(report: &FunctionReport) -> Vec<Finding<'_>> {
-    let mut findings = Findings::default();
-    for Fold { op, phi, obstacle } in &report.folds {
+    report.interchange.iter().for_each(|verdict| findings.add_interchange(verdict));
+    for Fold { op, phi, obstacle, .. } in folds {
         let text = match obstacle {
             None => format!("folds into {phi}"),
             Some((block, reason)) => format!("cannot fold into {phi}: {reason} at {block}"),
         };
         findings.add("folds", op, Tone::Plain, &text);
     }
-    findings.0
-}
-
-/// The first few findings, and how many more there are.
-pub fn first<'a>(findings: &[Finding<'a>], most: usize) -> Vec<Finding<'a>> {
-    let (shown, others) = findings.split_at(findings.len().min(most));
-    let more = |last: &Finding<'_>| {
-        Finding::new(last.topic, "", Tone::Plain, &format!("and {} more", others.len()))
-    };
-    shown.iter().cloned().chain(others.last().map(more)).collect()
+    findings.all
 }
 
 pub fn backedges(report: &LoopReport) -> Finding<'_> {
@@ -106,7 +96,7 @@ pub fn backedges(report: &LoopReport) -> Finding<'_> {
         None => ("unknown".into(), Tone::Doubtful),
     };
     if !report.no_count_reasons.is_empty() {
-        text += &format!(" ({})", some_of(&report.no_count_reasons));
+        text += &format!(" ({})", report.no_count_reasons.join(", "));
     }
     for bound in report.bounds() {
         text += &format!(", at most {bound}");
@@ -117,35 +107,68 @@ pub fn backedges(report: &LoopReport) -> Finding<'_> {
 pub fn phi(phi: &PhiReport) -> Finding<'_> {
     let kind = phi.kind.as_deref().unwrap_or("unknown");
     let (text, tone) = match (&phi.recurrence, &phi.counter) {
-        (Some(recurrence), _) => {
-            (format!("{kind} {recurrence} {}", phi.nowrap.join(" ")), Tone::Known)
-        }
+        (Some(recurrence), _) => (format!("{recurrence} {}", phi.nowrap.join(" ")), Tone::Known),
         (None, Some(Counter { start, directions, .. })) => {
             let directions = directions.iter().map(|(way, order)| format!(", {way} ({order})"));
-            (format!("{kind} from {start}{}", directions.collect::<String>()), Tone::Counter)
+            (format!("from {start}{}", directions.collect::<String>()), Tone::Counter)
         }
-        (None, None) if kind == "unknown" => (kind.into(), Tone::Doubtful),
-        (None, None) => (kind.into(), Tone::Known),
+        (None, None) if kind == "unknown" => (String::new(), Tone::Doubtful),
+        (None, None) => (String::new(), Tone::Known),
     };
-    Finding::new("phis", &phi.name, tone, text.trim_end())
+    Finding {
+        term: format!("phi:{kind}"),
+        ..Finding::new("phis", &phi.name, tone, text.trim_end())
+    }
 }
 
 impl<'a> Finding<'a> {
-    fn new(topic: &'static str, subject: &'a str, tone: Tone, text: &str) -> Self {
-        Self { topic, subject, text: clip(text, LONGEST_TEXT).into(), tone }
+    pub fn new(topic: &'static str, subject: &'a str, tone: Tone, text: &str) -> Self {
+        let text = clip(text, LONGEST_TEXT).into();
+        Self { topic, subject, term: String::new(), text, tone, blames: Vec::new() }
     }
 }
 
 impl<'a> Findings<'a> {
     fn add(&mut self, topic: &'static str, subject: &'a str, tone: Tone, text: &str) {
-        self.0.push(Finding::new(topic, subject, tone, text));
+        self.all.push(Finding::new(topic, subject, tone, text));
+    }
+
+    /// A question's culprits and hints. `prefix` makes a tag of a reason.
+    fn add_blame(&mut self, topic: &'static str, question: &'static str, prefix: &str) {
+        for culprit in self.report.culprits_of(question) {
+            let (term, blames) =
+                (format!("{prefix}{}", culprit.reason), culprit.mentions().collect());
+            self.all.push(Finding {
+                term,
+                blames,
+                ..Finding::new(topic, "", Tone::Doubtful, &culprit.to_string())
+            });
+        }
+        for hint in self.report.hints_for(question) {
+            let term = format!("hint:{}", hint.change);
+            self.all
+                .push(Finding { term, ..Finding::new(topic, "", Tone::Hint, &hint.to_string()) });
+        }
+    }
+
+    fn add_interchange(&mut self, Interchange { inner, is_profitable, obstacles }: &Interchange) {
+        if obstacles.is_empty() {
+            let verdict = if *is_profitable { "legal and profitable" } else { "legal" };
+            self.add("interchange", "", Tone::Known, &format!("{verdict} with {inner}"));
+        } else {
+            self.add("interchange", "", Tone::Doubtful, &format!("blocked with {inner}"));
+        }
+        self.report
+            .unblamed_obstacles()
+            .for_each(|it| self.add("interchange", "", Tone::Doubtful, it));
+        self.add_blame("interchange", "interchange", "obstacle:");
     }
 
     fn add_counter(&mut self, phi: &'a str, counter: &'a Counter) {
         let mut add = |subject, text: String| self.add("counters", subject, Tone::Counter, &text);
         if !counter.edges.is_empty() {
             let edges: Vec<_> = counter.edges.iter().map(|(a, b)| format!("{a} → {b}")).collect();
-            add(phi, format!("advances on {}", some_of(&edges)));
+            add(phi, format!("advances on {}", edges.join(", ")));
         }
         for Formula { value, expr } in &counter.steps {
             add(value, format!("steps {phi} by {expr}"));
@@ -160,13 +183,5 @@ impl<'a> Findings<'a> {
         for Formula { value, expr } in &counter.followers {
             add(value, format!("{expr} if {phi} always advanced"));
         }
-    }
-}
-
-fn some_of(items: &[String]) -> String {
-    let (named, others) = items.split_at(items.len().min(MOST_ITEMS));
-    match others.len() {
-        0 => named.join(", "),
-        others => format!("{} and {others} more", named.join(", ")),
     }
 }

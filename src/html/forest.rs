@@ -39,7 +39,7 @@ pub struct Forest<'a> {
 
 impl<'a> Forest<'a> {
     pub fn new(results: Results<'a>, report: &'a ModuleReport) -> Self {
-        let mut loops = nest(results, report);
+        let mut loops = nest(report);
         let ids: FxHashMap<Cell, LoopId> = loops.iter().map(|it| it.header).zip(0..).collect();
         let mut innermost = FxHashMap::default();
         for [block, header] in results.named("innermost_loop") {
@@ -99,18 +99,11 @@ pub fn number(results: Results<'_>, cell: Cell) -> i64 {
 }
 
 /// The report's loops in its order, each with its header and its relatives.
-fn nest<'a>(results: Results<'a>, report: &'a ModuleReport) -> Vec<Loop<'a>> {
-    let by_name = |[header]: [Cell; 1]| {
-        ((results.function_name(results.function_of(&[header])), results.spell(header)), header)
-    };
-    let headers: FxHashMap<_, _> = results.named("loop").map(by_name).collect();
+fn nest(report: &ModuleReport) -> Vec<Loop<'_>> {
     let mut loops: Vec<Loop<'_>> = Vec::new();
     let mut enclosing: Vec<LoopId> = Vec::new();
     for function in &report.functions {
         for report in &function.loops {
-            let Some(&header) = headers.get(&(function.name.clone(), report.header.clone())) else {
-                continue;
-            };
             let id = loops.len();
             enclosing.truncate(report.depth - 1);
             if let Some(&parent) = enclosing.last() {
@@ -120,7 +113,7 @@ fn nest<'a>(results: Results<'a>, report: &'a ModuleReport) -> Vec<Loop<'a>> {
             loops.push(Loop {
                 function,
                 report,
-                header,
+                header: report.entity,
                 children: Vec::new(),
                 nest: id..id + 1,
                 own_blocks: Vec::new(),

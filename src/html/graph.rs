@@ -8,11 +8,11 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::clip;
 use super::code::Code;
 use super::forest::{Forest, LoopId};
 use crate::facts::Cell;
 use crate::output::terminal::counted;
+use crate::text::clip;
 
 const MOST_NODES: usize = 120;
 /// How many entering blocks are drawn, and how many exit blocks.
@@ -22,6 +22,7 @@ const MOST_LEVELS: usize = 6;
 /// How many outcomes or counters an edge names.
 const MOST_LABELS: usize = 3;
 const LONGEST_LABEL: usize = 32;
+const LONGEST_TITLE: usize = 1000;
 
 #[derive(Default, Serialize)]
 pub struct Graph {
@@ -32,6 +33,9 @@ pub struct Graph {
     pub edges: Vec<Edge>,
     /// What is not drawn, in sentences.
     pub omissions: Vec<String>,
+    /// The node of each block that holds a culprit.
+    #[serde(skip)]
+    pub culprit_nodes: FxHashMap<Cell, usize>,
 }
 
 #[derive(Serialize)]
@@ -45,6 +49,9 @@ pub struct Region {
 pub struct Node {
     pub role: Role,
     pub name: String,
+    /// The whole name, if that is too long to draw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub caption: String,
     /// None outside the loop.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -103,7 +110,8 @@ struct Builder<'a> {
 }
 
 impl Graph {
-    pub fn of(forest: &Forest<'_>, code: &Code<'_>, id: LoopId) -> Self {
+    /// `blamed` are the blocks that hold the loop's culprits.
+    pub fn of(forest: &Forest<'_>, code: &Code<'_>, id: LoopId, blamed: &[Cell]) -> Self {
         let mut builder = Builder {
             forest,
             code,
@@ -115,10 +123,12 @@ impl Graph {
         };
         let entering = builder.add_neighbours(Role::Entering, &forest.loops[id].entering);
         let parts = builder.open_loops();
-        builder.add_parts(parts);
+        builder.add_parts(parts, blamed);
         builder.add_edges(&entering);
         builder.limit_edges();
-        builder.graph
+        let culprit_nodes =
+            blamed.iter().filter_map(|&it| Some((it, builder.node_of(it)?))).collect();
+        Self { culprit_nodes, ..builder.graph }
     }
 }
 
@@ -149,8 +159,8 @@ impl Builder<'_> {
         parts
     }
 
-    fn add_parts(&mut self, parts: Vec<Part>) {
-        let kept = self.most_telling(&parts);
+    fn add_parts(&mut self, parts: Vec<Part>, blamed: &[Cell]) {
+        let kept = self.most_telling(&parts, blamed);
         let loops = &self.forest.loops;
         let blocks = |part: &Part| part.folded.map_or(1, |id| loops[id].report.blocks);
         let left_out = parts.iter().filter(|part| !kept.contains(&part.block)).map(blocks).sum();
@@ -175,11 +185,12 @@ impl Builder<'_> {
         }
     }
 
-    /// The parts that there is room for: the header, latches and the ends of predicate edges
-    /// before the others.
-    fn most_telling(&self, parts: &[Part]) -> FxHashSet<Cell> {
+    /// The parts that there is room for: the header, culprits, latches and the ends of predicate
+    /// edges before the others.
+    fn most_telling(&self, parts: &[Part], blamed: &[Cell]) -> FxHashSet<Cell> {
         let header = self.forest.loops[self.id].header;
         let mut telling = FxHashSet::from_iter([header]);
+        telling.extend(blamed.iter().take(MOST_NODES / 4));
         for &Part { block, .. } in parts {
             for (to, _) in self.forest.successors(block) {
                 let is_telling = to == header || !self.forest.counters_on(block, to).is_empty();
@@ -196,15 +207,20 @@ impl Builder<'_> {
     fn add_part(&mut self, Part { block, region, folded }: Part) -> usize {
         let loops = &self.forest.loops;
         let is_header = loops[self.graph.regions[region].id].header == block;
+        let home =
+            self.forest.results.database.places().of(loops[self.id].header).map(|it| it.file);
+        let caption =
+            || self.code.caption(block, home, self.forest.successors(block).nth(1).is_some());
         let (role, caption) = match folded {
             Some(id) => {
                 (Role::Folded, format!("loop of {}", counted(loops[id].report.blocks, "block")))
             }
-            None if is_header => (Role::Header, self.code.caption(block)),
-            None => (Role::Block, self.code.caption(block)),
+            None if is_header => (Role::Header, caption()),
+            None => (Role::Block, caption()),
         };
-        let (name, block) = (self.label(block), folded.is_none().then_some(block));
-        self.add(Node { role, name, caption, region: Some(region), folded, block })
+        let node = self.node(role, block);
+        let block = folded.is_none().then_some(block);
+        self.add(Node { caption, region: Some(region), folded, block, ..node })
     }
 
     /// Adds blocks outside the loop, and gives the node of each.
@@ -212,9 +228,7 @@ impl Builder<'_> {
         let (drawn, others) = blocks.split_at(blocks.len().min(MOST_NEIGHBOURS));
         let mut nodes = Vec::new();
         for &block in drawn {
-            let (name, caption) = (self.label(block), String::new());
-            let node = Node { role, name, caption, region: None, folded: None, block: None };
-            nodes.push((block, self.add(node)));
+            nodes.push((block, self.add(self.node(role, block))));
         }
         if !others.is_empty() {
             let rest = self.add_rest(role, others.len(), None);
@@ -231,7 +245,21 @@ impl Builder<'_> {
         };
         let (name, caption) = (counted(count, noun), String::new());
         self.graph.omissions.push(format!("One node stands for {name}."));
-        self.add(Node { role: Role::Rest, name, caption, region, folded: None, block: None })
+        self.add(Node {
+            role: Role::Rest,
+            name,
+            title: None,
+            caption,
+            region,
+            folded: None,
+            block: None,
+        })
+    }
+
+    fn node(&self, role: Role, block: Cell) -> Node {
+        let (name, whole) = (self.label(block), self.forest.results.spell(block));
+        let title = (whole != name).then(|| clip(&whole, LONGEST_TITLE).into());
+        Node { role, name, title, caption: String::new(), region: None, folded: None, block: None }
     }
 
     fn add(&mut self, node: Node) -> usize {

@@ -1,116 +1,145 @@
-//! A loop's own blocks as annotated IR, and the source lines that they come from.
+//! A loop's own blocks as IR, its culprits, and the source lines that they come from.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHasher;
 use serde::Serialize;
 
-use super::clip;
 use super::code::Code;
-use super::findings::{self, Finding};
+use super::forest::Loop;
 use super::graph::Graph;
-use crate::facts::Cell;
+use crate::facts::{Cell, Place};
 use crate::report::Results;
-use crate::report::model::{FunctionReport, Location};
-use crate::report::source::{SourceFiles, short_path};
+use crate::report::source::{SourceFiles, base_name};
+use crate::text::clip;
 
 /// How many instructions of a block are listed.
-const MOST_INSTRUCTIONS: usize = 100;
-const MOST_NOTES: usize = 5;
-const LONGEST_INSTRUCTION: usize = 300;
+const MOST_INSTRUCTIONS: usize = 1000;
+/// For an instruction, and for a line of the source.
+const LONGEST_LINE: usize = 4000;
 /// A gap of this many lines is filled in, since it is mostly braces and comments.
 const WIDEST_GAP: usize = 3;
 
 /// Inner loops have listings of their own, which the page merges.
 #[derive(Serialize)]
-pub struct Listing<'a> {
+pub struct Listing {
     /// In the order of the graph's nodes.
-    blocks: Vec<Block<'a>>,
+    blocks: Vec<Block>,
+    /// The loop's culprits. One may lie in a block that is not listed.
+    marks: Vec<Mark>,
     /// The text of lines, by file and number.
     source: BTreeMap<String, BTreeMap<usize, String>>,
 }
 
 #[derive(Serialize)]
-struct Block<'a> {
+struct Block {
     name: String,
-    lines: Vec<Line<'a>>,
+    lines: Vec<Line>,
+}
+
+#[derive(Default, Serialize)]
+struct Line {
+    text: String,
+    /// Unless the text starts with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<(String, usize)>,
+    /// Where it was written, if it was inlined from a library.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
+    /// How many instructions it stands for, if they are left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    omitted: Option<usize>,
 }
 
 #[derive(Serialize)]
-#[serde(untagged)]
-enum Line<'a> {
-    Instruction {
-        text: String,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        at: Option<(String, usize)>,
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        notes: Vec<Finding<'a>>,
-    },
-    Omitted {
-        omitted: usize,
-    },
+struct Mark {
+    /// The place of the finding that blames it.
+    finding: usize,
+    /// The graph's node that holds it.
+    node: Option<usize>,
+    #[serde(flatten)]
+    line: Line,
 }
 
 pub struct Lister<'a> {
     results: Results<'a>,
     code: &'a Code<'a>,
     files: SourceFiles,
-    /// The findings of the function at hand, by subject.
-    notes: FxHashMap<&'a str, Vec<Finding<'a>>>,
 }
 
 impl<'a> Lister<'a> {
     pub fn new(results: Results<'a>, code: &'a Code<'a>) -> Self {
-        Self { results, code, files: SourceFiles::default(), notes: FxHashMap::default() }
+        Self { results, code, files: SourceFiles::default() }
     }
 
-    /// Prepares to list the loops of a function.
-    pub fn enter(&mut self, function: &'a FunctionReport) {
-        self.notes = FxHashMap::default();
-        // What an inner loop says of a value comes first.
-        let in_loops = function.loops.iter().rev().flat_map(findings::of_loop);
-        for finding in in_loops.chain(findings::of_function(function)) {
-            self.notes.entry(finding.subject).or_default().push(finding);
-        }
-    }
-
-    /// Lists the blocks that `graph` draws outside its inner loops.
-    pub fn list(&mut self, graph: &Graph, location: Option<&Location>) -> Listing<'a> {
+    /// Lists the blocks that `graph` draws outside its inner loops. Each culprit comes with its finding's place.
+    pub fn list(&mut self, graph: &Graph, header: Cell, culprits: &[(usize, Cell)]) -> Listing {
         let own = graph.nodes.iter().filter(|node| node.region == Some(0));
         let blocks: Vec<_> = own.filter_map(|node| node.block).map(|it| self.block(it)).collect();
+        let places = self.results.database.places();
+        let mark = |&(finding, culprit): &(usize, Cell)| Mark {
+            finding,
+            node: graph.culprit_nodes.get(&self.code.block_of(culprit)).copied(),
+            line: Line { at: places.of(culprit).map(|it| self.named(it)), ..self.line(culprit) },
+        };
+        let marks: Vec<_> = culprits.iter().map(mark).collect();
+        let lines =
+            blocks.iter().flat_map(|block| &block.lines).chain(marks.iter().map(|it| &it.line));
+        let start = places.of(header).map(|it| self.named(it));
         let mut wanted: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
-        if let Some(Location { file, line, .. }) = location {
+        for (file, line) in lines.flat_map(|line| &line.at).chain(&start) {
             wanted.entry(file).or_default().insert(*line);
-        }
-        for line in blocks.iter().flat_map(|block| &block.lines) {
-            if let Line::Instruction { at: Some((file, line)), .. } = line {
-                wanted.entry(file).or_default().insert(*line);
-            }
         }
         let excerpt = |(file, lines): (&str, _)| (file.to_owned(), self.excerpt(file, &lines));
         let source = wanted.into_iter().map(excerpt).collect();
-        Listing { blocks, source }
+        Listing { blocks, marks, source }
     }
 
-    /// A long block keeps its start and its end.
-    fn block(&self, block: Cell) -> Block<'a> {
+    /// Tells a loop from its neighbours, whatever its place and its names: by the source lines
+    /// of its own blocks, or failing those by their opcodes.
+    pub fn fingerprint(&mut self, it: &Loop<'_>) -> u64 {
+        let (mut lines, mut opcodes) = (BTreeSet::new(), Vec::new());
+        for &inst in it.own_blocks.iter().flat_map(|&block| self.code.instructions(block)) {
+            lines.extend(self.code.place(inst).map(|place| self.named(place)));
+            opcodes.extend(self.code.opcode(inst));
+        }
+        let texts = lines.iter().filter_map(|(file, line)| self.files.line(file, *line));
+        let texts: Vec<String> = texts.map(|text| text.trim().into()).collect();
+        let mut hasher = FxHasher::default();
+        if texts.is_empty() { opcodes } else { texts }.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// A very long block keeps its start and its end.
+    fn block(&self, block: Cell) -> Block {
         let instructions = self.code.instructions(block);
         let omitted = instructions.len().saturating_sub(MOST_INSTRUCTIONS);
         let (start, rest) = instructions.split_at(instructions.len().min(MOST_INSTRUCTIONS / 2));
         let mut lines: Vec<_> = start.iter().map(|&inst| self.line(inst)).collect();
-        lines.extend((omitted > 0).then_some(Line::Omitted { omitted }));
+        lines.extend((omitted > 0).then(|| Line { omitted: Some(omitted), ..Line::default() }));
         lines.extend(rest[omitted..].iter().map(|&inst| self.line(inst)));
-        Block { name: clip(&self.results.spell(block), LONGEST_INSTRUCTION).into(), lines }
+        Block { name: clip(&self.results.spell(block), LONGEST_LINE).into(), lines }
     }
 
-    fn line(&self, inst: Cell) -> Line<'a> {
-        let named = |(file, line)| (short_path(&self.results.spell(file)).to_owned(), line);
-        let notes = self.notes.get(&*self.results.spell(inst));
-        Line::Instruction {
-            text: clip(&self.code.text(inst), LONGEST_INSTRUCTION).into(),
-            at: self.code.place(inst).map(named),
-            notes: notes.map(|notes| findings::first(notes, MOST_NOTES)).unwrap_or_default(),
+    /// A block has no text.
+    fn line(&self, inst: Cell) -> Line {
+        let (name, text) = (self.results.spell(inst), self.code.text(inst).unwrap_or_default());
+        let origin = self.results.database.places().origin(inst);
+        Line {
+            name: (!text.starts_with(&name)).then(|| clip(&name, LONGEST_LINE).into()),
+            text: clip(&text, LONGEST_LINE).into(),
+            at: self.code.place(inst).map(|it| self.named(it)),
+            from: origin
+                .map(|it| format!("{}:{}", base_name(&self.results.spell(it.file)), it.line)),
+            omitted: None,
         }
+    }
+
+    fn named(&self, place: Place) -> (String, usize) {
+        (self.results.file_name(place.file), place.line)
     }
 
     fn excerpt(&mut self, file: &str, lines: &BTreeSet<usize>) -> BTreeMap<usize, String> {
@@ -118,7 +147,15 @@ impl<'a> Lister<'a> {
             let next = lines.range(line + 1..=line + 1 + WIDEST_GAP).next();
             line..next.copied().unwrap_or(line + 1)
         };
-        let numbers = lines.iter().flat_map(with_gap);
-        numbers.filter_map(|line| Some((line, self.files.indented_line(file, line)?))).collect()
+        let text = |line| Some((line, clip(&self.files.line(file, line)?, LONGEST_LINE).into()));
+        lines.iter().flat_map(with_gap).filter_map(text).collect()
+    }
+}
+
+impl Listing {
+    /// All the text in which values are named.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let lines = self.blocks.iter().flat_map(|block| &block.lines);
+        lines.chain(self.marks.iter().map(|it| &it.line)).map(|line| line.text.as_str())
     }
 }

@@ -4,19 +4,28 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::glossary;
 use super::sheets::{ENTRY_ROOM, SHEET_ROOM, Sheets, json};
+use crate::lang::Program;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
 /// They share one scope, and the last one starts the page.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 14] = [
     include_str!("page/data.js"),
+    include_str!("page/widgets.js"),
+    include_str!("page/words.js"),
     include_str!("page/arrange.js"),
     include_str!("page/layout.js"),
     include_str!("page/drawing.js"),
+    include_str!("page/code.js"),
+    include_str!("page/lighting.js"),
     include_str!("page/sheet.js"),
     include_str!("page/summary.js"),
+    include_str!("page/filter.js"),
+    include_str!("page/bookmark.js"),
     include_str!("page/list.js"),
+    include_str!("page/start.js"),
 ];
 
 /// The first loops are listed, and the first of those have sheets. The summary counts all.
@@ -35,6 +44,7 @@ struct Corpus {
     tally: BTreeMap<String, usize>,
     /// The modules that have loops in the list, and how many each has there.
     listed: Vec<(String, usize)>,
+    glossary: Vec<glossary::Section>,
 }
 
 /// Lines of JSON, up to the first that does not fit.
@@ -67,7 +77,8 @@ impl Page {
     }
 
     /// The page, for a batch of this many inputs. Those that were not added have failed.
-    pub fn finish(mut self, inputs: usize) -> String {
+    pub fn finish(mut self, program: &Program, inputs: usize) -> String {
+        self.corpus.glossary = glossary::sections(program);
         self.corpus.failed = inputs - self.corpus.modules;
         let (corpus, script) = (json(&self.corpus), SCRIPTS.join("\n"));
         let fillings = [STYLE, &corpus, &self.entries.text, &self.sheets.text, &script, ""];

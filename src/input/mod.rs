@@ -33,7 +33,7 @@ pub struct LoadOptions {
     /// LLVM passes to run first, as for `opt -passes`, such as `mem2reg`
     #[arg(long, value_name = "PIPELINE")]
     pub passes: Option<String>,
-    /// Look only at this function, named as in the IR without its `@`
+    /// Look only at this function, named as in the IR or as in C++ or Rust: `Bag::total`
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
     /// The compiler for C and C++ inputs [default: clang-22, or else clang]
@@ -42,6 +42,9 @@ pub struct LoadOptions {
     /// One more argument for clang, such as `-O2` or `-Iinclude`; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = "C and C++ inputs")]
     pub clang_arg: Vec<OsString>,
+    /// Inline and clean up as -O2 does, but neither unroll nor vectorize
+    #[arg(long, help_heading = "C and C++ inputs")]
+    pub inlined: bool,
     /// Refuse a module of more megabytes than this
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_MAX_MODULE_SIZE, help_heading = "Limits")]
     pub max_module_size: u64,
@@ -57,6 +60,7 @@ impl Default for LoadOptions {
             function: None,
             clang: None,
             clang_arg: Vec::new(),
+            inlined: false,
             max_module_size: DEFAULT_MAX_MODULE_SIZE,
             max_loop_depth: DEFAULT_MAX_LOOP_DEPTH,
         }
@@ -155,8 +159,7 @@ impl Input {
         program: &Program,
         relations: &[String],
     ) -> Result<Facts> {
-        let function =
-            options.function.as_deref().map(|name| name.strip_prefix('@').unwrap_or(name));
+        let function = options.function.as_deref();
         match self.dump_folder() {
             Some(folder) if options.passes.is_none() => {
                 let declared = |name: &String| {

@@ -32,5 +32,5 @@ pub use diagnostic::{Diagnostic, closest, counted, tidy};
 pub use inline::inlined_rules;
 pub use parser::includes;
 pub use program::*;
-pub use spelling::name_length;
+pub use spelling::{name_length, names_in};
 pub use table_file::TableFile;

@@ -31,6 +31,21 @@ pub fn name_length(text: &str) -> Option<usize> {
     Some(text.len() - rest.len()).filter(|&length| length > 1)
 }
 
+/// Each such name in a text.
+pub fn names_in(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        loop {
+            text = &text[text.find(['%', '@'])?..];
+            let length = name_length(text);
+            let name;
+            (name, text) = text.split_at(length.unwrap_or(1));
+            if length.is_some() {
+                return Some(name);
+            }
+        }
+    })
+}
+
 /// The length of the name or expression that `text` starts with, if it is one.
 pub(super) fn length(text: &str) -> Option<usize> {
     if text.starts_with(['(', '{']) {

@@ -40,15 +40,6 @@ pub struct Inst<'m> {
     opcode: Opcode,
 }
 
-/// An instruction's place in the source.
-#[derive(Clone, Copy)]
-pub struct Location<'m> {
-    pub directory: &'m [u8],
-    pub file: &'m [u8],
-    pub line: u32,
-    pub column: u32,
-}
-
 impl<'m> Value<'m> {
     pub fn as_inst(self) -> Option<Inst<'m>> {
         // SAFETY: the value is live.
@@ -228,22 +219,6 @@ impl<'m> Inst<'m> {
     pub(super) fn debug_location(self) -> LLVMMetadataRef {
         // SAFETY: the instruction is live.
         unsafe { LLVMInstructionGetDebugLoc(self.raw()) }
-    }
-
-    pub fn location(self) -> Option<Location<'m>> {
-        let location = self.debug_location();
-        // SAFETY: the location is live, and its file's name lasts as long as the context.
-        (!location.is_null()).then(|| unsafe {
-            let (mut directory_length, mut file_length) = (0, 0);
-            let directory = LLVMGetDebugLocDirectory(self.raw(), &mut directory_length);
-            let file = LLVMGetDebugLocFilename(self.raw(), &mut file_length);
-            Location {
-                directory: borrow_bytes(directory, directory_length as usize),
-                file: borrow_bytes(file, file_length as usize),
-                line: LLVMDILocationGetLine(location),
-                column: LLVMDILocationGetColumn(location),
-            }
-        })
     }
 
     pub(super) fn metadata_kind(self, name: &str) -> u32 {

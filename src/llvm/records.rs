@@ -2,11 +2,12 @@
 
 use std::marker::PhantomData;
 
+use super::source::inlining;
 use super::sys::LLVMDbgRecordKind;
 use super::sys::core::*;
 use super::sys::debuginfo::*;
 use super::sys::prelude::{LLVMDbgRecordRef, LLVMMetadataRef};
-use super::{Editor, Inst, Module, Value, linked};
+use super::{Editor, Inst, Module, Value, linked, node_operands, node_text};
 use crate::error::Result;
 
 /// A `#dbg_value`, `#dbg_declare` or `#dbg_assign`.
@@ -44,22 +45,69 @@ impl Record<'_> {
     }
 }
 
+fn mentions(text: &[u8], word: &str) -> bool {
+    String::from_utf8_lossy(text).contains(word)
+}
+
+/// A variable of the source, and the value that is all of it, or that is its address.
+pub struct Variable<'m> {
+    pub name: &'m [u8],
+    pub value: Value<'m>,
+    /// Through how many calls it was inlined.
+    pub depth: usize,
+}
+
+impl Module {
+    fn first_value<'m>(&'m self, record: Record<'m>) -> Option<Value<'m>> {
+        // The C API reads past the end of an empty list of values, and only the text shows one.
+        let is_readable = || !mentions(&self.print(), "!DIArgList()");
+        let is_readable = *self.has_readable_records.get_or_init(is_readable);
+        // SAFETY: the record is a variable's, and has a first value or else gives null.
+        Value::optional(is_readable.then(|| unsafe { LLVMDbgVariableRecordGetValue(record.0, 0) })?)
+    }
+
+    /// The variables that records before the instructions give a value as it is, with no expression.
+    pub fn variables<'m>(
+        &'m self,
+        instructions: impl Iterator<Item = Inst<'m>>,
+    ) -> impl Iterator<Item = Variable<'m>> {
+        // SAFETY: the module is live. The builder makes only an expression, which the context keeps once.
+        let plain = unsafe {
+            let builder = LLVMCreateDIBuilder(self.raw);
+            let plain = LLVMDIBuilderCreateExpression(builder, std::ptr::null_mut(), 0);
+            LLVMDisposeDIBuilder(builder);
+            plain
+        };
+        let records =
+            instructions.flat_map(Inst::records).filter(move |it| it.expression() == plain);
+        records.filter_map(|record| {
+            // SAFETY: the record is a variable's, and a verified one has a location.
+            let (variable, location) = unsafe {
+                let variable = LLVMDbgVariableRecordGetVariable(record.0);
+                (LLVMMetadataAsValue(self.context, variable), LLVMDbgRecordGetDebugLoc(record.0))
+            };
+            // A `DILocalVariable` holds its scope, and then its name.
+            let name = node_text((*node_operands(Value::new(variable)).get(1)?)?);
+            Some(Variable {
+                name,
+                value: self.first_value(record)?,
+                depth: inlining(location).count() - 1,
+            })
+        })
+    }
+}
+
 impl<'m> Editor<'m> {
     /// What a `#dbg_value` of one value names. Any other record gives none.
     pub fn recorded_value(&self, record: Record<'m>) -> Option<Value<'m>> {
-        let mentions = |text: Vec<u8>, word: &str| String::from_utf8_lossy(&text).contains(word);
-        // The C API reads past the end of an empty list of values, and only the text shows one.
-        let is_readable = || !mentions(self.module.print(), "!DIArgList()");
-        // SAFETY: the record is a variable's, and has a first value or else gives null.
-        unsafe {
+        // SAFETY: the record is a variable's.
+        let is_simple = unsafe {
             let expression =
                 Value::new(LLVMMetadataAsValue(self.module.context, record.expression()));
-            let is_simple =
-                matches!(LLVMDbgRecordGetKind(record.0), LLVMDbgRecordKind::LLVMDbgRecordValue)
-                    && *self.module.has_readable_records.get_or_init(is_readable)
-                    && !mentions(expression.print(), "DW_OP_LLVM_arg");
-            Value::optional(is_simple.then(|| LLVMDbgVariableRecordGetValue(record.0, 0))?)
-        }
+            matches!(LLVMDbgRecordGetKind(record.0), LLVMDbgRecordKind::LLVMDbgRecordValue)
+                && !mentions(&expression.print(), "DW_OP_LLVM_arg")
+        };
+        is_simple.then(|| self.module.first_value(record))?
     }
 
     /// Adds a record like another, for a value, as the last before an instruction that is no phi.

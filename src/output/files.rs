@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use rustix::fs::{FlockOperation, flock};
 use tempfile::TempDir;
@@ -137,4 +138,10 @@ fn remove_abandoned(folder: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// A path from the current folder, if it lies below it.
+pub fn short_path(file: &str) -> &str {
+    static HERE: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
+    HERE.as_ref().and_then(|here| Path::new(file).strip_prefix(here).ok()?.to_str()).unwrap_or(file)
 }

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::Results;
-use super::demangle::demangle;
 use super::model::*;
-use super::source::{SourceFiles, short_path};
+use super::source::SourceFiles;
+use super::{Results, culprits};
+use crate::demangle::demangle;
 use crate::facts::Cell;
 use crate::lang::{Program, RelationId};
 
 /// Every relation that is read here.
-const RELATIONS: &str = "function loop parent_loop innermost_loop header_phi latch terminator \
-    location addrec addrec_nowrap evolution backedge_count backedge_bound no_count_reason \
+const RELATIONS: &str = "function loop parent_loop innermost_loop header_phi block argument \
+    opcode call culprit hint addrec addrec_nowrap evolution backedge_count backedge_bound no_count_reason \
     exit_value phi_kind memory_counter monotonic monotonic_step monotonic_chain monotonic_edge \
     monotonic_value monotonic_direction compress_store expand_load needs_lcssa foldable \
     fold_blocked extract_block extract_scale interchangeable interchange_blocked \
@@ -26,20 +26,23 @@ impl ModuleReport {
     }
 
     pub fn gather(results: Results<'_>) -> Self {
+        let (mut files, mut variables) = (SourceFiles::default(), Variables::of_module(results));
         let function = |[cell]: [Cell; 1]| {
             let name = results.function_name(Some(cell));
-            (cell, FunctionReport { demangled: demangle(&name), name, ..Default::default() })
+            let (demangled, variables) =
+                (demangle(&name), variables.remove(&cell).unwrap_or_default());
+            (cell, FunctionReport { demangled, name, variables, ..Default::default() })
         };
         let mut functions: BTreeMap<Cell, _> = results.named("function").map(function).collect();
         let mut add = |entity: Cell, change: &mut dyn FnMut(&mut FunctionReport)| {
             let function = results.function_of(&[entity]);
             function.and_then(|function| functions.get_mut(&function)).map(change)
         };
-        for (header, mut report) in nest(results, loops(results)) {
+        for (header, mut report) in nest(results, loops(results, &mut files)) {
             add(header, &mut |function| function.loops.push(std::mem::take(&mut report)));
         }
-        for (op, fold) in folds(results) {
-            add(op, &mut |function| function.folds.push(fold.clone()));
+        for fold in folds(results, &mut files) {
+            add(fold.entity, &mut |function| function.folds.push(fold.clone()));
         }
         for (scalar, extract) in extracts(results) {
             add(scalar, &mut |function| function.extracts.push(extract.clone()));
@@ -74,11 +77,13 @@ impl<'a, T> Reports<'a, T> {
     }
 }
 
-fn loops(results: Results<'_>) -> BTreeMap<Cell, LoopReport> {
-    let mut locations = locations(results);
-    let start = |[header]: [Cell; 1]| {
-        let location = locations.remove(&header);
-        (header, LoopReport { header: results.spell(header), location, ..Default::default() })
+fn loops(results: Results<'_>, files: &mut SourceFiles) -> BTreeMap<Cell, LoopReport> {
+    let mut blamed = culprits::gather(results, files);
+    let start = |[entity]: [Cell; 1]| {
+        let location = results.database.places().of(entity).map(|it| files.locate(results, it));
+        let (header, (culprits, hints)) =
+            (results.spell(entity), blamed.remove(&entity).unwrap_or_default());
+        (entity, LoopReport { entity, header, location, culprits, hints, ..Default::default() })
     };
     let mut loops = Reports::new(results, results.named("loop").map(start));
     loops.add("innermost_loop", 1, |it, [_, _]| it.blocks += 1);
@@ -154,31 +159,6 @@ fn counters(results: Results<'_>) -> BTreeMap<Cell, Counter> {
     counters.by_subject
 }
 
-/// Each loop's place in the source. Front ends give a backedge the loop statement's line;
-/// failing that, the header's branch will do.
-fn locations(results: Results<'_>) -> FxHashMap<Cell, Location> {
-    let blocks: FxHashMap<Cell, Cell> =
-        results.named("terminator").map(|[block, inst]| (inst, block)).collect();
-    let place = |[inst, file, line, _]: [Cell; 4]| {
-        let line = usize::try_from(results.database.symbols().as_number(line)?).ok()?;
-        Some((*blocks.get(&inst).filter(|_| line > 0)?, (file, line)))
-    };
-    let places: FxHashMap<Cell, (Cell, usize)> =
-        results.named("location").filter_map(place).collect();
-    let headers = results.named("loop").map(|[header]| [header, header]);
-    let mut sources = SourceFiles::default();
-    let mut locations = FxHashMap::default();
-    for [block, header] in results.named("latch").chain(headers) {
-        if let Some(&(file, line)) = places.get(&block) {
-            locations.entry(header).or_insert_with(|| {
-                let file = results.spell(file);
-                Location { text: sources.line(&file, line), file: short_path(&file).into(), line }
-            });
-        }
-    }
-    locations
-}
-
 /// Puts each loop before those inside it, and gives it its depth and their blocks.
 fn nest(results: Results<'_>, mut loops: BTreeMap<Cell, LoopReport>) -> Vec<(Cell, LoopReport)> {
     let parents: FxHashMap<Cell, Cell> =
@@ -208,13 +188,16 @@ fn nest(results: Results<'_>, mut loops: BTreeMap<Cell, LoopReport>) -> Vec<(Cel
     nested
 }
 
-fn folds(results: Results<'_>) -> impl Iterator<Item = (Cell, Fold)> {
-    let spell = move |cell| results.spell(cell);
-    let fold = move |op, phi, obstacle| (op, Fold { op: spell(op), phi: spell(phi), obstacle });
-    let allowed = results.named("foldable").map(move |[op, phi]| fold(op, phi, None));
+fn folds(results: Results<'_>, files: &mut SourceFiles) -> Vec<Fold> {
+    let spell = |cell| results.spell(cell);
+    let allowed = results.named("foldable").map(|[op, phi]| (op, phi, None));
     let blocked = (results.named("fold_blocked"))
-        .map(move |[op, phi, block, reason]| fold(op, phi, Some((spell(block), spell(reason)))));
-    allowed.chain(blocked)
+        .map(|[op, phi, block, reason]| (op, phi, Some((spell(block), spell(reason)))));
+    let fold = |(entity, phi, obstacle)| {
+        let location = results.database.places().of(entity).map(|it| files.locate(results, it));
+        Fold { entity, location, op: spell(entity), phi: spell(phi), obstacle }
+    };
+    allowed.chain(blocked).map(fold).collect()
 }
 
 fn extracts(results: Results<'_>) -> BTreeMap<Cell, Extract> {

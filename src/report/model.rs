@@ -1,26 +1,42 @@
 //! A module's results, sorted by function and loop. Every string is printable, and spelled
 //! as in the tables.
 
-use serde::{Deserialize, Serialize};
+pub use super::culprits::{Culprit, Hint, Mention};
+pub use super::source::Location;
+pub use super::variables::Variables;
+use crate::facts::Cell;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct ModuleReport {
     pub functions: Vec<FunctionReport>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+impl ModuleReport {
+    pub fn loops(&self) -> impl Iterator<Item = &LoopReport> {
+        self.functions.iter().flat_map(|function| &function.loops)
+    }
+
+    pub fn functions_with_loops(&self) -> usize {
+        self.functions.iter().filter(|function| !function.loops.is_empty()).count()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct FunctionReport {
     /// Without its `@`.
     pub name: String,
     pub demangled: Option<String>,
+    pub variables: Variables,
     /// Each loop is followed by those inside it.
     pub loops: Vec<LoopReport>,
     pub folds: Vec<Fold>,
     pub extracts: Vec<Extract>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct LoopReport {
+    /// The header.
+    pub entity: Cell,
     pub header: String,
     /// 1 for an outermost loop.
     pub depth: usize,
@@ -41,36 +57,50 @@ pub struct LoopReport {
     pub exit_values: Vec<Formula>,
     pub lcssa_needs: Vec<LcssaNeed>,
     pub interchange: Option<Interchange>,
+    pub culprits: Vec<Culprit>,
+    pub hints: Vec<Hint>,
 }
 
 impl LoopReport {
+    pub fn culprits_of<'r>(&'r self, question: &'r str) -> impl Iterator<Item = &'r Culprit> {
+        self.culprits.iter().filter(move |it| it.question == question)
+    }
+
+    pub fn hints_for<'r>(&'r self, question: &'r str) -> impl Iterator<Item = &'r Hint> {
+        self.hints.iter().filter(move |it| it.question == question)
+    }
+
+    /// The obstacles to interchange, unless the rules name their culprits, which then say more.
+    pub fn unblamed_obstacles(&self) -> impl Iterator<Item = &String> {
+        let verdict =
+            self.interchange.iter().filter(|_| self.culprits_of("interchange").next().is_none());
+        verdict.flat_map(|it| &it.obstacles)
+    }
+
+    /// A constant bound that is less than a 32-bit type's own limit.
+    pub fn small_bound(&self) -> Option<&String> {
+        self.backedge_max
+            .as_ref()
+            .filter(|max| max.parse().is_ok_and(|max: i32| max < i32::MAX - 1))
+    }
+
     /// Each bound that says more than the count, the constant last. Beside a formula, a constant
     /// as large as a type's own limit is only noise.
     pub fn bounds(&self) -> impl Iterator<Item = &String> {
-        let is_small = |max: &&String| max.parse().is_ok_and(|max: i32| max < i32::MAX - 1);
-        let constant = self.backedge_max.iter().filter(is_small);
-        let constant = constant.filter(|max| !self.backedge_bounds.contains(max));
+        let constant = self.small_bound().filter(|max| !self.backedge_bounds.contains(max));
         let all = self.backedge_bounds.iter().chain(constant);
         all.filter(|&bound| Some(bound) != self.backedge_count.as_ref())
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Parallelism {
     /// Each reason and its culprit. None if the loop is parallel.
     pub obstacles: Vec<(String, String)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Location {
-    pub file: String,
-    pub line: usize,
-    /// The line's text, where the file is at hand.
-    pub text: Option<String>,
-}
-
 /// A header phi.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct PhiReport {
     pub name: String,
     pub kind: Option<String>,
@@ -80,7 +110,7 @@ pub struct PhiReport {
 }
 
 /// A conditional counter.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Counter {
     pub start: String,
     /// Each instruction, and its amount.
@@ -95,19 +125,19 @@ pub struct Counter {
 }
 
 /// A value, and an expression for it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Formula {
     pub value: String,
     pub expr: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct LcssaNeed {
     pub value: String,
     pub users: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Interchange {
     pub inner: String,
     pub is_profitable: bool,
@@ -115,15 +145,17 @@ pub struct Interchange {
     pub obstacles: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Fold {
+    pub entity: Cell,
+    pub location: Option<Location>,
     pub op: String,
     pub phi: String,
     /// The block and the reason, if the fold is blocked.
     pub obstacle: Option<(String, String)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Extract {
     pub scalar: String,
     pub scale: Option<String>,

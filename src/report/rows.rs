@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use crate::analysis::Database;
 use crate::facts::{Cell, Content};
 use crate::lang::{Program, RelationId};
+use crate::output::files::short_path;
 use crate::text::printable;
 
 /// A relation's rows: entities in layout order, numbers by value, all else by spelling.
@@ -64,6 +65,12 @@ impl<'a> Results<'a> {
             .filter_map(|row| row.try_into().ok())
     }
 
+    /// The same rows, if they have any column, in an order that no output may depend on.
+    pub fn unordered(self, name: &str) -> impl Iterator<Item = &'a [Cell]> + use<'a> {
+        let relation = self.program.library_relation(name).into_iter();
+        relation.flat_map(|id| self.database.rows(id)).filter(|row| !row.is_empty())
+    }
+
     /// Replaces `out` with a cell's printable spelling.
     pub fn spell_into(self, cell: Cell, out: &mut String) {
         out.clear();
@@ -77,6 +84,11 @@ impl<'a> Results<'a> {
         let mut spelling = String::new();
         self.spell_into(cell, &mut spelling);
         spelling
+    }
+
+    /// A source file's path, from the current folder if it lies below it.
+    pub fn file_name(self, file: Cell) -> String {
+        short_path(&self.spell(file)).to_owned()
     }
 
     /// The function of a row's first entity that has one.

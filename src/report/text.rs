@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt::{Display, Write as _};
 
+use rustc_hash::FxHashSet;
+
 use super::model::*;
 use crate::output::terminal::{DOUBTFUL, FAINT, GOOD, NAME, STRONG, counted, paint};
 
@@ -18,15 +20,16 @@ const WIDEST_NAME: usize = 24;
 
 pub fn module(name: &str, report: &ModuleReport) -> String {
     let mut page = Page::default();
-    let loops = || report.functions.iter().flat_map(|function| &function.loops);
-    let (functions, count) = (counted(report.functions.len(), "function"), loops().count());
-    page.line(format_args!("{}: {} in {functions}", paint(STRONG, name), counted(count, "loop")));
+    let loops = counted(report.loops().count(), "loop");
+    let functions = Some(report.functions_with_loops()).filter(|&count| count > 0);
+    let functions = counted(functions.unwrap_or(report.functions.len()), "function");
+    page.line(format_args!("{}: {loops} in {functions}", paint(STRONG, name)));
     for function in &report.functions {
         if !function.loops.is_empty() || !function.folds.is_empty() {
             page.function(function);
         }
     }
-    let in_memory = loops().filter(|it| !it.memory_counters.is_empty()).count();
+    let in_memory = report.loops().filter(|it| !it.memory_counters.is_empty()).count();
     if in_memory > 0 {
         page.indent = 0;
         page.line(format_args!(
@@ -39,22 +42,59 @@ pub fn module(name: &str, report: &ModuleReport) -> String {
 }
 
 #[derive(Default)]
-struct Page {
+struct Page<'r> {
     text: String,
     indent: usize,
+    variables: Option<&'r Variables>,
+    /// The source lines that the present loop has shown.
+    quoted: FxHashSet<(&'r String, usize)>,
 }
 
-impl Page {
+impl<'r> Page<'r> {
     fn line(&mut self, text: impl Display) {
         let _ = writeln!(self.text, "{:1$}{text}", "", self.indent);
     }
 
-    /// Lines that share a label.
+    fn labelled(&mut self, label: &str, text: impl Display) {
+        self.line(format_args!("  {:LABEL_WIDTH$}{text}", paint(FAINT, label)));
+    }
+
+    /// Lines that share a label. Each ends with the source's names for its values.
     fn entry(&mut self, label: &str, lines: impl IntoIterator<Item = String>) {
         for (place, line) in lines.into_iter().enumerate() {
-            let label = paint(FAINT, if place == 0 { label } else { "" });
-            self.line(format_args!("  {label:LABEL_WIDTH$}{}", line.trim_end()));
+            let named = self.variables.iter().flat_map(|it| it.named_in(&line));
+            let named: Vec<_> =
+                named.map(|(value, variable)| format!("{value} is {variable}")).collect();
+            let mut line = line.trim_end().to_owned();
+            if !named.is_empty() {
+                let _ = write!(line, "  {}", paint(FAINT, &format!("where {}", named.join(", "))));
+            }
+            self.labelled(if place == 0 { label } else { "" }, line);
         }
+    }
+
+    /// A question's culprits, with the source lines that the loop's entry has not shown yet, and its hints.
+    fn blame(&mut self, report: &'r LoopReport, question: &'r str) {
+        // The verdict on parallelism has named each culprit already.
+        let says_more = |it: &&Culprit| {
+            question != "parallel" || it.partner.is_some() || it.subject.location.is_some()
+        };
+        for culprit in report.culprits_of(question).filter(says_more) {
+            self.entry("", [format!("  {}: {culprit}", paint(DOUBTFUL, &culprit.reason))]);
+            for Location { file, line, text, .. } in culprit.mentions().flat_map(|it| &it.location)
+            {
+                if let Some(text) = text.as_ref().filter(|_| self.quoted.insert((file, *line))) {
+                    self.labelled(
+                        "",
+                        format_args!("    {} {text}", paint(FAINT, &format!("{line} |"))),
+                    );
+                }
+            }
+        }
+        self.entry(
+            "",
+            report.hints_for(question).map(|it| format!("  {}: {it}", paint(GOOD, "hint"))),
+        );
     }
 
     /// The first few lines under a label, and where to find the rest.
@@ -72,8 +112,8 @@ impl Page {
         self.entry(label, lines.take(shown).chain(rest));
     }
 
-    fn function(&mut self, function: &FunctionReport) {
-        self.indent = 0;
+    fn function(&mut self, function: &'r FunctionReport) {
+        (self.indent, self.variables) = (0, Some(&function.variables));
         let name = &function.name;
         match &function.demangled {
             Some(readable) => {
@@ -91,7 +131,8 @@ impl Page {
         self.excerpt("extracts", "extract_block", EXTRACTS_SHOWN, lines);
     }
 
-    fn one_loop(&mut self, report: &LoopReport) {
+    fn one_loop(&mut self, report: &'r LoopReport) {
+        self.quoted = report.location.iter().map(|it| (&it.file, it.line)).collect();
         self.indent = 2 * report.depth.min(DEEPEST_INDENT);
         let mut shape = format!("depth {}, {}", report.depth, counted(report.blocks, "block"));
         if let Some(Location { file, line, .. }) = &report.location {
@@ -99,14 +140,21 @@ impl Page {
         }
         let header = paint(NAME.bold(), &report.header);
         self.line(format_args!("loop {header}  {}", paint(FAINT, &shape)));
-        self.entry("source", report.location.as_ref().and_then(|location| location.text.clone()));
+        report
+            .location
+            .iter()
+            .flat_map(|it| &it.text)
+            .for_each(|text| self.labelled("source", text));
         self.entry("backedges", [backedges(report)]);
+        self.blame(report, "count");
         self.entry("parallel", report.parallelism.as_ref().map(parallelism));
+        self.blame(report, "parallel");
         let edges = report.impossible_edges.iter().map(|(from, to)| format!("{from} -> {to}"));
         self.entry("never takes", (edges.len() > 0).then(|| some_of(edges)));
         let names = name_width(report.phis.iter().map(|phi| &phi.name));
         let kinds = name_width(report.phis.iter().flat_map(|phi| &phi.kind));
         self.entry("phis", report.phis.iter().flat_map(|it| phi(it, names, kinds)));
+        self.blame(report, "kind");
         let in_memory = &report.memory_counters;
         self.entry("in memory", (!in_memory.is_empty()).then(|| some_of(in_memory)));
         self.formulas("evolutions", "evolution", &report.evolutions);
@@ -117,7 +165,9 @@ impl Page {
             SHOWN,
             report.lcssa_needs.iter().map(lcssa_need),
         );
-        self.entry("interchange", report.interchange.iter().flat_map(interchange));
+        self.entry("interchange", report.interchange.as_ref().map(interchange));
+        self.entry("", report.unblamed_obstacles().map(|obstacle| format!("  {obstacle}")));
+        self.blame(report, "interchange");
     }
 
     fn formulas(&mut self, label: &str, relation: &str, formulas: &[Formula]) {
@@ -203,22 +253,22 @@ fn lcssa_need(LcssaNeed { value, users }: &LcssaNeed) -> String {
     format!("{}, used by {}", paint(NAME, value), some_of(users))
 }
 
-fn interchange(nest: &Interchange) -> impl Iterator<Item = String> {
+fn interchange(nest: &Interchange) -> String {
     let verdict = match nest.obstacles[..] {
         [] if nest.is_profitable => paint(GOOD, "legal and profitable"),
         [] => paint(GOOD, "legal"),
         _ => paint(DOUBTFUL, "blocked"),
     };
-    let obstacles = nest.obstacles.iter().map(|obstacle| format!("  {obstacle}"));
-    [format!("with {}: {verdict}", paint(NAME, &nest.inner))].into_iter().chain(obstacles)
+    format!("with {}: {verdict}", paint(NAME, &nest.inner))
 }
 
-fn fold(Fold { op, phi, obstacle }: &Fold) -> String {
+fn fold(Fold { op, phi, obstacle, location, .. }: &Fold) -> String {
     let verdict = match obstacle {
         None => paint(GOOD, "allowed").to_string(),
         Some((block, reason)) => format!("{} at {block} ({reason})", paint(DOUBTFUL, "blocked")),
     };
-    format!("{} into {}: {verdict}", paint(NAME, op), paint(NAME, phi))
+    let place = location.as_ref().map(|it| format!(" at {it}")).unwrap_or_default();
+    format!("{}{place} into {}: {verdict}", paint(NAME, op), paint(NAME, phi))
 }
 
 fn extract(Extract { scalar, scale, sites }: &Extract, width: usize) -> String {

@@ -87,7 +87,7 @@ pub fn markdown(program: &Program) -> String {
          Every type, relation and functor that a rule, a query or `--relations` can rely on.\n\
          `loopdl rules list --markdown` generates this page from the `///` comments in `rules/`.\n",
     );
-    let cell = |text: &str| text.replace('\n', " ").replace('|', "\\|");
+    let cell = |text: &str| text.replace("\n- ", "<br>").replace('\n', " ").replace('|', "\\|");
     for Section { title, introduction, entries } in sections(program) {
         page +=
             &format!("\n## {title}\n\n{introduction}\n\n| declaration | meaning |\n|---|---|\n");

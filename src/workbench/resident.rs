@@ -18,7 +18,7 @@ use crate::input::Input;
 use crate::lang::{Column, Kind, Program, RelationId};
 
 /// Facts that are large or computed, and so are loaded only once a rule needs them.
-const ON_DEMAND: [&str; 3] = ["instruction_text", "reaches", "dominates"];
+const ON_DEMAND: [&str; 4] = ["instruction_text", "variable_name", "reaches", "dominates"];
 const CHECK_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(Serialize, Deserialize)]
@@ -161,9 +161,9 @@ impl Resident {
 /// Only the tables that the analyzer reads.
 fn copy(facts: &Facts, analyzer: &Analyzer) -> Facts {
     let relations = &analyzer.program().relations;
+    let wanted = analyzer.wanted_facts(|_| true);
     let is_read = |name: &String| {
-        analyzer.needed_facts().contains(name)
-            || analyzer.inputs().iter().any(|&id| relations[id].name == *name)
+        wanted.contains(name) || analyzer.inputs().iter().any(|&id| relations[id].name == *name)
     };
     let tables = facts.tables.iter().filter(|(name, _)| is_read(name));
     Facts {

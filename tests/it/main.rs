@@ -16,5 +16,6 @@ mod pictures;
 mod recurrences;
 mod released;
 mod rewrites;
+mod source;
 mod support;
 mod workbench;

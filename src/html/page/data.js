@@ -2,10 +2,11 @@
 
 /**
  * @typedef {[string, number]} Place A file and a line.
- * @typedef {{topic: string, subject: string, text: string, tone: string}} Finding
- * @typedef {{text: string, at?: Place, notes?: Finding[], omitted?: number}} Line
+ * @typedef {{topic: string, subject?: string, term?: string, text: string, tone: string}} Finding
+ * @typedef {{text: string, name?: string, at?: Place, from?: string, omitted?: number}} Line
+ * @typedef {Line & {finding: number, node: number | null}} Mark A culprit.
  * @typedef {{name: string, lines: Line[]}} Block
- * @typedef {{role: string, name: string, caption: string, region?: number, loop?: number}} Vertex
+ * @typedef {{role: string, name: string, title?: string, caption: string, region?: number, loop?: number}} Vertex
  * @typedef {{from: number, to: number, outcomes?: string[], back?: true, counters?: string[]}} Edge
  * @typedef {{loop: number, parent: number | null}} Region
  * @typedef {{regions: Region[], nodes: Vertex[], edges: Edge[], omissions: string[]}} Graph
@@ -14,15 +15,18 @@
  * @property {Finding[]} findings
  * @property {Graph} graph
  * @property {Block[]} blocks
+ * @property {Mark[]} marks
  * @property {Record<string, Record<string, string>>} source
+ * @property {Record<string, string>} variables
  *
  * @typedef {object} Loop
  * @property {number} index Its place in `loops`.
  * @property {number} base The place of its module's first loop, from which graphs count loops.
  * @property {string} module
- * @property {{name: string, demangled: string | null}} function
+ * @property {{name: string, demangled: string | null, paths: string[]}} function
  * @property {Loop | undefined} parent
  * @property {string} header
+ * @property {string} id A fingerprint of its source, or of its code.
  * @property {number} depth
  * @property {number} blocks
  * @property {Place} [at]
@@ -38,7 +42,8 @@ const linesOf = (id) => (byId(id).textContent ?? "").split("\n").filter(Boolean)
 
 /**
  * @type {{modules: number, failed: number, functions: number, loops: number,
- *   tally: Record<string, number>, listed: [string, number][]}}
+ *   tally: Record<string, number>, listed: [string, number][],
+ *   glossary: {title: string, terms: [string, string][]}[]}}
  */
 const corpus = JSON.parse(linesOf("corpus")[0]);
 const sheetTexts = linesOf("sheets");
@@ -104,8 +109,11 @@ const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
 /** @param {string} text */
 const notice = (text) => html("p", { class: "notice" }, text);
 
-/**
- * A link that opens a loop.
- * @type {(index: number) => Record<string, string | number>}
- */
-const linkTo = (index) => ({ href: `#loop=${index}`, "data-loop": index });
+/** @param {Place} place */
+const placeKey = ([file, line]) => `${line}:${file}`;
+
+/** A value, a block or a global. */
+const NAME = /([%@](?:"[^"]*"|[-\w.$]+)(?:#\d+)?)/;
+
+/** @param {Line} line */
+const nameOf = (line) => line.name ?? line.text.match(NAME)?.[0] ?? "";

@@ -18,8 +18,8 @@ for (const kind of Object.keys(EDGE_KINDS)) {
 const kindOf = (edge) =>
   edge.counters ? "predicate" : edge.back ? "back" : edge.to <= edge.from ? "retreating" : "forward";
 
-/** @type {(loop: Loop, graph: Graph) => Element} */
-function drawGraph(loop, graph) {
+/** @type {(loop: Loop, graph: Graph, culprits: Set<number | null>) => Element} */
+function drawGraph(loop, graph, culprits) {
   const { whole, regions, nodes, edges } = layOut(graph);
   const [width, height] = [Math.ceil(whole.width), Math.ceil(whole.height)];
   const drawing = svg("svg", { class: "graph", viewBox: `0 0 ${width} ${height}`, width, height });
@@ -30,6 +30,7 @@ function drawGraph(loop, graph) {
     graph.edges.forEach((edge, place) => kindOf(edge) === kind && drawing.append(drawEdge(edge, edges[place])));
   }
   graph.nodes.forEach((node, place) => drawing.append(drawNode(loop, node, place, nodes[place])));
+  graph.nodes.forEach((_, place) => culprits.has(place) && markCulprit(drawing, place, nodes[place]));
   graph.edges.forEach((edge, place) => {
     const isSwitch = graph.edges.filter((other) => other.from === edge.from).length > 2;
     fill(drawing, {}, [labelEdge(edge, edges[place], isSwitch)]);
@@ -40,20 +41,28 @@ function drawGraph(loop, graph) {
 /** @type {(index: number, rectangle: Rectangle) => Element} */
 function drawRegion(index, { x, y, width, height }) {
   const loop = loops[index];
-  const label = loop && svg("a", linkTo(index),
+  const label = loop && svg("a", { ...linkTo(loop), ...STOP },
     svg("title", {}, `Open loop ${loop.header}`),
     svg("text", { x: x + 8, y: y + 15 }, `depth ${loop.depth}`));
   return svg("g", { class: "region" }, svg("rect", { x, y, width, height, rx: 10 }), label);
 }
 
 /** @type {(loop: Loop, node: Vertex, place: number, rectangle: Rectangle) => Element} */
-function drawNode(loop, { role, name, caption, loop: folded }, place, { x, y, width, height }) {
+function drawNode(loop, { role, name, title, caption, loop: folded }, place, { x, y, width, height }) {
   const opens = folded !== undefined && loop.base + folded < loops.length;
-  const attributes = { class: `node ${role}`, "data-node": place, ...(opens && linkTo(loop.base + folded)) };
+  const attributes = { ...STOP, class: `node ${role}`, "data-node": place, ...(opens && linkTo(loops[loop.base + folded])) };
   return svg(opens ? "a" : "g", attributes,
     svg("rect", { x, y, width, height, rx: 5 }),
     svg("text", { x: x + width / 2, y: y + 17 }, name),
-    caption && svg("text", { class: "caption", x: x + width / 2, y: y + 31 }, caption));
+    caption && svg("text", { class: "caption", x: x + width / 2, y: y + 31 }, caption),
+    title && svg("title", {}, title));
+}
+
+/** @type {(drawing: Element, place: number, rectangle: Rectangle) => void} */
+function markCulprit(drawing, place, { x, y, width }) {
+  drawing.querySelector(`.node[data-node="${place}"]`)?.classList.add("culprit");
+  drawing.append(svg("g", { class: "badge" },
+    svg("title", {}, "Holds a culprit"), svg("circle", { cx: x + width, cy: y, r: 7 }), svg("text", { x: x + width, y: y + 4 }, "!")));
 }
 
 /** @type {(edge: Edge, points: Point[]) => Element} */

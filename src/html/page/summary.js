@@ -9,20 +9,23 @@ const CHARTS = [
   [["why"], "Why a count is not known"],
   [["phi"], "Phis by kind"],
   [["parallel"], "Parallel in memory"],
-  [["interchange", "access"], "Opportunities"],
+  [["serial"], "Why not parallel"],
+  [["interchange", "access", "hint"], "Opportunities"],
 ];
 
 /** @param {(tag: string) => void} toggle */
 function showSummary(toggle) {
   const only = corpus.modules === 1 ? corpus.listed[0]?.[0] : undefined;
   const modules = only ?? counted(corpus.modules, "module");
-  byId("totals").textContent = `${counted(corpus.loops, "loop")} in ${counted(corpus.functions, "function")} of ${modules}`;
+  const functions = corpus.functions ? `${counted(corpus.functions, "function")} of ` : "";
+  byId("totals").textContent = `${counted(corpus.loops, "loop")} in ${functions}${modules}`;
   document.title = `Loops of ${only ? fileName(only) : modules}`;
   fill(byId("omissions"), {}, omissionsOfPage().map(notice));
   for (const [prefixes, title] of CHARTS) {
     const tally = Object.entries(corpus.tally).filter(([tag]) => prefixes.includes(tag.split(":")[0]));
     if (tally.length) byId("summary").append(chart(`${title}`, tally, prefixes.length > 1, toggle));
   }
+  roving(byId("summary"));
 }
 
 function omissionsOfPage() {
@@ -41,14 +44,12 @@ function omissionsOfPage() {
  * @type {(title: string, tally: [string, number][], isMixed: boolean, toggle: (tag: string) => void) => Element}
  */
 function chart(title, tally, isMixed, toggle) {
-  /** @param {string} tag */
-  const valueOf = (tag) => tag.slice(tag.indexOf(":") + 1);
-  tally.sort(([a, first], [b, second]) => +valueOf(a) - +valueOf(b) || second - first);
+  tally.sort(([a, first], [b, second]) => +wordOf(a) - +wordOf(b) || second - first);
   const total = tally.reduce((sum, [, count]) => sum + count, 0);
   const bars = tally.map(([tag, count]) => {
-    const name = tag.startsWith("depth") || (isMixed && !tag.startsWith("access")) ? tag : valueOf(tag);
+    const name = tag.startsWith("depth") || (isMixed && !tag.startsWith("access")) ? tag : wordOf(tag);
     const share = (100 * count) / total;
-    const attributes = { type: "button", class: "bar", "data-tag": tag, title: `${tag}, ${share.toFixed(1)}%` };
+    const attributes = { ...STOP, type: "button", class: "bar", "data-tag": tag, title: `${tag}, ${share.toFixed(1)}%\n${meaningOf(tag)}` };
     const bar = html("button", { ...attributes, style: `--share: ${share}%` },
       html("span", {}, name.replace(/[_:]/g, " ")), html("span", {}, figure(count)));
     bar.onclick = () => toggle(tag);
@@ -56,5 +57,5 @@ function chart(title, tally, isMixed, toggle) {
   });
   const others = bars.length > MOST_BARS ? bars.splice(MOST_BARS - 1) : [];
   return html("div", { class: "chart" }, html("h2", {}, title), ...bars,
-    others.length > 0 && html("details", {}, html("summary", {}, `${figure(others.length)} more`), ...others));
+    others.length > 0 && html("details", {}, html("summary", STOP, `${figure(others.length)} more`), ...others));
 }

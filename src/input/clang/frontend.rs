@@ -56,6 +56,15 @@ const WRITE_JOINED: [&str; 11] = [
     "--symbol-graph-dir=",
 ];
 
+/// The options that no later one undoes, and that `--inlined` cannot have.
+const OPPOSE_INLINED: [&str; 5] = [
+    "-vectorize-loops",
+    "-vectorize-slp",
+    "-fno-inline",
+    "-fno-inline-functions",
+    "-disable-llvm-passes",
+];
+
 const MODULE_CACHE: &str = "-fmodules-cache-path=";
 
 pub struct Frontend {
@@ -110,6 +119,12 @@ impl Frontend {
 
     pub fn is_c_or_cxx(&self) -> bool {
         ["c", "c++", "cpp-output", "c++-cpp-output"].iter().any(|known| self.language == *known)
+    }
+
+    /// Has the job optimise as `-O2` does, whatever it was told, but neither unroll nor vectorize.
+    pub fn optimise_keeping_loops(&mut self) {
+        self.options.retain(|option| !OPPOSE_INLINED.iter().any(|it| option == it));
+        self.options.extend(["-O2", "-fno-unroll-loops"].map(OsString::from));
     }
 
     pub fn emit_bitcode(&self) -> Vec<OsString> {

@@ -19,8 +19,8 @@ use super::LoadOptions;
 use crate::error::{Error, Result};
 use crate::llvm::Module;
 
-/// Has the driver print its jobs, which keep the source's lines.
-const ASK_DRIVER: [&str; 5] = ["-###", "-c", "-gline-tables-only", "-fno-lto", "-w"];
+/// Has the driver print its jobs, which keep the source's lines and variables.
+const ASK_DRIVER: [&str; 5] = ["-###", "-c", "-g", "-fno-lto", "-w"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Compilation {
@@ -44,7 +44,10 @@ impl Compilation {
 
     /// The module, with the functions that its file defines and never uses.
     pub fn module(&self, options: &LoadOptions, name: &str) -> Result<Module> {
-        let frontend = self.frontend(options)?;
+        let mut frontend = self.frontend(options)?;
+        if options.inlined {
+            frontend.optimise_keeping_loops();
+        }
         let compile = |arguments: Vec<OsString>, input: &[u8]| {
             let bitcode = succeeded(self.clang(options, &arguments, input)?)?.stdout;
             options.check_size(bitcode.len() as u64)?;

@@ -7,13 +7,12 @@ mod wording;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::add_offered;
 use super::pattern::{Pattern, entities_spelled};
 use super::rows::inside;
 use crate::analysis::Database;
 use crate::batch::{Analysis, Job, Task};
 use crate::error::{Error, Result};
-use crate::facts::{Cell, Facts};
+use crate::facts::Cell;
 use crate::lang::{self, Condition, Kind, Literal, Program, RelationId, Role, Rule, Term, counted};
 use crate::output::terminal::{BAD, GOOD, STRONG, paint};
 use crate::report::{Results, ordered_rows};
@@ -21,7 +20,6 @@ use absence::{Goal, Wanted};
 
 /// How many rows, or functions without a row, are explained.
 const MOST_EXPLAINED: usize = 3;
-const INSTRUCTION_TEXT: &str = "instruction_text";
 
 #[derive(Serialize, Deserialize)]
 pub struct ExplainTask {
@@ -40,11 +38,11 @@ impl Task for ExplainTask {
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<String>> {
         let mut analyzer = self.analysis.start()?;
         Ok(move |job: &Job<'_>| {
-            let mut needed = analyzer.needed_facts().to_vec();
-            add_offered(job, &[INSTRUCTION_TEXT, "instruction", "argument"], &mut needed);
-            let facts = job.facts(analyzer.program(), &needed)?;
-            let instructions = instruction_texts(&facts);
-            let database = analyzer.evaluate(facts)?;
+            let mut needed = job.wanted_facts(&analyzer);
+            // Every value is then known by name, in a dump too.
+            needed.extend(job.input.offers("argument").then(|| "argument".into()));
+            let database = analyzer.evaluate(job.facts(analyzer.program(), &needed)?)?;
+            let instructions = database.places().texts().clone();
             let program = analyzer.program();
             let mut rules = vec![Vec::new(); program.relations.len()];
             for rule in &program.rules {
@@ -60,11 +58,6 @@ impl Task for ExplainTask {
                 .explain(&self.pattern)
         })
     }
-}
-
-fn instruction_texts(facts: &Facts) -> FxHashMap<Cell, Cell> {
-    let rows = facts.tables.get(INSTRUCTION_TEXT).into_iter().flat_map(|table| table.rows());
-    rows.filter_map(|row| Some((*row.first()?, *row.get(1)?))).collect()
 }
 
 /// The rule with a variable for each `_` of a positive atom, so that a match gives whole rows.

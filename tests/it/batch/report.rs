@@ -21,7 +21,7 @@ fn a_loop_is_shown_with_its_count_phis_and_needs() {
     let here = Scratch::new();
     here.write("a.ll", counting("f") + "define void @straight() {\n  ret void\n}");
     let passages = [
-        "a.ll: 1 loop in 2 functions f loop %loop depth 1, 1 block backedges (-1 + %n)",
+        "a.ll: 1 loop in 1 function f loop %loop depth 1, 1 block backedges (-1 + %n)",
         "phis %i",
         "{0,+,1}<%loop>",
         "%next = %n",

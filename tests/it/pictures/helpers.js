@@ -5,19 +5,41 @@ const errors = [];
 addEventListener("error", (event) => errors.push(event.error.stack));
 
 /**
- * Replaces the page with a question's answer, or with what went wrong.
- * @param {() => unknown} question
+ * A question's answer as JSON, or whatever has gone wrong in the page.
+ * @param {() => Promise<unknown>} question
  */
-function answer(question) {
-  let json;
-  try {
-    json = JSON.stringify(question());
-  } catch (error) {
-    errors.push(/** @type {Error} */ (error).stack ?? "");
-  }
-  const escape = (/** @type {string} */ it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  document.documentElement.textContent = `answer=${(errors.join() || json)?.replace(/[<>&\u00a0]/g, escape)}`;
+async function answer(question) {
+  const json = JSON.stringify((await question().catch((error) => errors.push(error.stack))) ?? null);
+  return errors.join() || json;
 }
+
+/** @param {string} type */
+const next = (type) => new Promise((resolve) => addEventListener(type, resolve, { once: true }));
+
+const loaded = async () => document.readyState === "complete" || next("load");
+
+/** Goes back, and gives the view that then shows. */
+async function back() {
+  history.back();
+  await next("popstate");
+  return shown();
+}
+
+/** The open loop's function and header, and the filter. */
+const shown = () => [...texts(".heading h2 > :is(span:first-child, strong)"), all("#filter")[0].value].join(" ").trim();
+
+/**
+ * The first element that holds some text.
+ * @type {(selector: string, text: string) => any}
+ */
+const holding = (selector, text) => all(selector).find((element) => element.textContent.includes(text));
+
+/** The lit or marked nodes' names, source lines' numbers, and instructions' names. */
+const marked = (mark = "lit") => [
+  texts(`.graph .${mark} text:not(.caption)`),
+  texts(`.source .${mark} > .gutter`),
+  all(`.ir .row.${mark}`).map((row) => row.dataset.name),
+];
 
 /** @type {(selector: string) => any[]} */
 const all = (selector) => [...document.querySelectorAll(selector)];

@@ -16,7 +16,7 @@ fn a_wide_loop_keeps_its_header_and_latch() {
     let blocks = lines(300, |at| {
         format!("case{at}:\n br i1 %c, label %latch, label %exit{at}\nexit{at}:\n ret void")
     });
-    let calls = lines(249, |_| "call void @f(i32 0, i1 0)".into());
+    let calls = lines(1149, |_| "call void @f(i32 0, i1 0)".into());
     let text = format!(
         "define void @f(i32 %x, i1 %c) {{\nentry:\n br label %head
         head:\n switch i32 %x, label %latch [{cases}]\n{blocks}latch:\n{calls} br label %head\n}}"
@@ -26,7 +26,7 @@ fn a_wide_loop_keeps_its_header_and_latch() {
     let omissions =
         ["One node stands for 182 more blocks.", "One node stands for 284 more exit blocks."];
     let question = r#"return [texts(".notice"), drawnEdges().filter((edge) => edge[2]),
-        all(".graph .node").length, texts(".ir .faint").at(-1).trim(), flaws()]"#;
+        all(".graph .node").length, (click(all(".ir .unfold").at(-1)), texts(".ir .faint").at(-1).trim()), flaws()]"#;
     let backedge = ("%latch", "%head", true, false);
     assert_eq!(
         ask::<Value>(&picture("html", &input), question),

@@ -4,8 +4,11 @@ mod browser;
 mod dot;
 mod graphs;
 mod limits;
+mod marks;
+mod moving;
 mod names;
 mod page;
+mod words;
 
 use std::ffi::OsStr;
 

@@ -49,15 +49,15 @@ fn hostile_names_stay_text() {
         let [function, header] = [format!("\"{name}\""), format!("%\"{name}\"")];
         let (count, label) = (format!("(-1 + %\"n{name}\")"), format!("{function}:"));
         let parallel = "no iteration writes what another touches";
-        json!([[function, format!("loop {header}"), header, count, parallel, label], 0, 2, []])
+        json!([[function, format!("loop {header}"), count, parallel, header, label], 0, 2, []])
     });
     let mut answer: Value = ask(&picture("html", &input), question);
     for texts in answer[1].as_array_mut().unwrap() {
-        let backedges = texts[0][3].as_str().unwrap();
-        texts[0][3] = backedges.split(", at most").next().into();
+        let backedges = texts[0][2].as_str().unwrap();
+        texts[0][2] = backedges.split(", at most").next().into();
     }
     let totals = format!("7 loops in 7 functions of {}", input.display());
-    assert_eq!(answer, json!([5, seen, [totals]]));
+    assert_eq!(answer, json!([4, seen, [totals]]));
 
     let pictures = dot::parse(&picture("dot", &input));
     assert_eq!(pictures.len(), NAMES.len());
@@ -82,12 +82,12 @@ fn hostile_source_stays_text() {
 #[test]
 fn mangled_names_are_readable_and_found_either_way() {
     let scratch = Scratch::new();
-    let mangled = ["_ZN4math3sumIiEEvT_", "_ZN4demo5total17h0123456789abcdefE"];
-    let readable = ["void math::sum<int>(int)", "demo::total"];
+    let mangled = ["_ZN4math3sumIiEEvT_", "_RNvMNtCs1_5alloc6stringNtB2_6String10from_utf16"];
+    let readable = ["void math::sum<int>(int)", "<alloc::string::String>::from_utf16"];
     let input = scratch.write("mangled.ll", mangled.map(|name| function(name, "loop")).concat());
-    let question = r##"return ["", "math::sum", "5total17h"].map((text) => (filter(text), texts("#list h4")))"##;
+    let question = r##"return ["", "math::sum", "String::from_utf16", "10from_utf"].map((text) => (filter(text), texts("#list h4")))"##;
     let listed: Value = ask(&picture("html", &input), question);
-    assert_eq!(listed, json!([readable, [readable[0]], [readable[1]]]));
+    assert_eq!(listed, json!([readable, [readable[0]], [readable[1]], [readable[1]]]));
     let pictures = dot::parse(&picture("dot", &input));
     assert!(pictures.iter().map(|it| &it.captions[0]).eq(readable));
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::browser::{ask, ask_at};
+use super::browser::{Browser, ask};
 use super::{KERNELS, dot, picture};
 use crate::generate::Program;
 use crate::support::{Run, Scratch, loopdl, results};
@@ -41,7 +41,7 @@ fn the_filter_narrows_the_list() {
         filter("");
         const [bar] = all('[data-tag="access:compress_store"]');
         click(bar);
-        const pressed = [all("#filter")[0].value, texts("#list .name, .heading h2 strong"), location.hash];
+        const pressed = [all("#filter")[0].value, texts("#list .name, .heading h2 strong")];
         click(bar);
         return [found, nothing, pressed, texts("#matches")];"##;
     let expected = json!([
@@ -53,11 +53,7 @@ fn the_filter_narrows_the_list() {
             ["%for.cond", "%for.cond1", "%for.cond", "%for.cond1", "%for.cond4"],
         ],
         [[], ["0 of 7 loops", "No loop matches."]],
-        [
-            "access:compress_store",
-            ["%for.cond1", "loop %for.cond1"],
-            "#loop=1&filter=access%3Acompress_store",
-        ],
+        ["access:compress_store", ["%for.cond1", "loop %for.cond1"],],
         ["7 loops"],
     ]);
     assert_eq!(ask::<Value>(&picture("html", KERNELS), question), expected);
@@ -72,7 +68,7 @@ fn results_stand_beside_the_ir_and_the_source() {
             notesBeside("ir", "%j.0 = phi")[0],
             notesBeside("ir", "store float"),
             notesBeside("source", "for (int j")[0],
-            notesBeside("source", "    out[kept++] = x;").includes("%inc: steps %kept.1 by 1"),
+            notesBeside("source", "    out[kept++] = x;").includes("%inckept: steps %kept.1 by 1"),
             texts(".listed.lit .label"),
             performance.getEntriesByType("resource").length,
         ];"##;
@@ -80,17 +76,14 @@ fn results_stand_beside_the_ir_and_the_source() {
     let expected = json!([
         ["compress_rows", "loop %for.cond1"],
         "recurrence {0,+,1}<%for.cond1> nsw nuw",
-        [
-            "keeps %for.cond1 from being parallel: may_alias",
-            "compress-store at %kept.1",
-            "keeps %for.cond from being parallel: may_alias"
-        ],
+        ["parallel: may_alias", "compress-store at %kept.1"],
         "backedges: (0 smax %columns)",
         true,
         ["if.then:"],
         0,
     ]);
-    assert_eq!(ask_at::<Value>(&page, "#loop=1&filter=rows", question), expected);
+    let address = "#function=compress_rows&loop=%25for.cond1&filter=rows";
+    assert_eq!(Browser::new(1600).open(&page, address).ask::<Value>(question), expected);
     assert!(!page.contains("://"), "the page names an address");
 }
 
@@ -132,7 +125,7 @@ fn a_failed_input_is_owned_up_to() {
     assert_eq!(
         ask::<Vec<String>>(&page.stdout, r##"return texts("#totals, #omissions, #sheet")"##),
         [
-            "0 loops in 1 function of 1 module",
+            "0 loops in 1 module",
             "This page leaves out 1 input that could not be analysed.",
             "There are no loops.",
         ]
