@@ -17,6 +17,8 @@ pub struct Mention {
     pub name: String,
     /// Such as `load` or `block`.
     pub noun: String,
+    /// What a call calls.
+    callee: Option<String>,
     pub location: Option<Location>,
     /// Whether it stands in its loop's file, whose folder then goes without saying.
     is_near: bool,
@@ -44,6 +46,7 @@ pub struct Hint {
 impl fmt::Display for Mention {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the {} {}", self.noun, self.name)?;
+        self.callee.iter().try_for_each(|callee| write!(f, " to {callee}"))?;
         let Some(location) = self.location.as_ref().map(Location::to_string) else { return Ok(()) };
         write!(f, " at {}", if self.is_near { base_name(&location) } else { &location })
     }
@@ -93,12 +96,14 @@ pub fn gather(
     let culprits: Vec<[Cell; 5]> = results.named("culprit").collect();
     let hints: Vec<[Cell; 4]> = results.named("hint").collect();
     let named = culprits.iter().flat_map(|row| &row[3..]).chain(hints.iter().map(|row| &row[3]));
-    let nouns = nouns(results, &named.copied().collect());
+    let named = named.copied().collect();
+    let (nouns, callees) = (nouns(results, &named), callees(results, &named));
     let places = results.database.places();
     let mut mention = |entity, header| Mention {
         entity,
         name: results.spell(entity),
         noun: nouns.get(&entity).map_or("value", String::as_str).into(),
+        callee: callees.get(&entity).cloned(),
         location: places.of(entity).map(|place| files.locate(results, place)),
         is_near: places.of(entity).map(|it| it.file) == places.of(header).map(|it| it.file),
     };
@@ -150,11 +155,14 @@ fn nouns(results: Results<'_>, entities: &FxHashSet<Cell>) -> FxHashMap<Cell, St
         };
         nouns.insert(row[0], noun.into());
     }
-    for row in rows("call").filter(|row| row.len() == 2) {
-        if let Some(callee) = results.spell(row[1]).strip_prefix('@') {
-            let name = plain_paths(callee).into_iter().next().unwrap_or(callee.into());
-            nouns.insert(row[0], format!("`{name}` call"));
-        }
-    }
     nouns
+}
+
+fn callees(results: Results<'_>, calls: &FxHashSet<Cell>) -> FxHashMap<Cell, String> {
+    let callee = |row: &[Cell]| {
+        let spelling = results.spell(*row.get(1)?);
+        let name = spelling.strip_prefix('@')?;
+        Some((row[0], plain_paths(name).into_iter().next().unwrap_or(name.into())))
+    };
+    results.unordered("call").filter(|row| calls.contains(&row[0])).filter_map(callee).collect()
 }

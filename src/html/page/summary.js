@@ -6,7 +6,7 @@ const MOST_BARS = 7;
 const CHARTS = [
   [["depth"], "Loops by depth"],
   [["count"], "Backedge counts"],
-  [["why"], "Why a count is not known"],
+  [["why"], "Why no count"],
   [["phi"], "Phis by kind"],
   [["parallel"], "Parallel in memory"],
   [["serial"], "Why not parallel"],
