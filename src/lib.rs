@@ -57,6 +57,7 @@ mod input;
 mod lang;
 mod library;
 mod llvm;
+mod lsp;
 mod output;
 #[doc(hidden)]
 pub mod plugin;

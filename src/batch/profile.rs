@@ -26,6 +26,11 @@ impl Profile {
         }
     }
 
+    /// How many rows one of the program's rules derived.
+    pub fn rows_of(&self, rule: usize) -> u64 {
+        self.0.get(rule).map_or(0, |cost| cost.rows)
+    }
+
     /// Prints the rules that ran to standard error, the dearest first.
     pub fn print(&self, program: &Program) {
         if self.0.is_empty() {

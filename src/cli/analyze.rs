@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use super::options::{EngineOptions, INPUTS, RuleOptions, relations_named, relations_where};
 use super::results::{ResultsTask, View};
+use crate::analysis::Settings;
 use crate::batch::{Analysis, Batch, BatchOptions, OwnFacts};
 use crate::error::{Error, Result};
 use crate::html;
@@ -24,6 +25,9 @@ pub struct Args {
     /// What to print [default: text, or nothing with --out]
     #[arg(long, value_enum)]
     format: Option<Format>,
+    /// Give each result on the page its proof, as `explain` prints it. It is slow on a large input
+    #[arg(long)]
+    proofs: bool,
     /// Write DIR/<relation>.csv for the whole batch, in place of an earlier run's tables
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -69,6 +73,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(Format::Dot) => Some(View::Dot),
         Some(Format::Html) => Some(View::Html),
     };
+    if args.proofs && view != Some(View::Html) {
+        return Err(Error::usage(
+            "--proofs needs --format html; `loopdl explain` prints one proof",
+        ));
+    }
+    let settings = Settings { trace: args.proofs, ..args.engine.settings(View::detail(view)) };
     let mut wanted = shown.clone();
     wanted.extend(match view {
         Some(View::Report) => ModuleReport::relations(&program),
@@ -81,7 +91,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         args.out.as_deref().map_or(Output::None, Output::Tables),
     );
     let task = ResultsTask {
-        analysis: Analysis::new(program, wanted, args.engine.settings(View::detail(view))),
+        analysis: Analysis::new(program, wanted, settings),
         shown,
         counted: Vec::new(),
         own_facts: OwnFacts::FromInput,

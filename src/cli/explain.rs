@@ -10,22 +10,25 @@ use crate::error::{Error, Result};
 use crate::facts::Detail;
 use crate::input::{self, LoadOptions};
 use crate::output::terminal;
-use crate::workbench::explain::ExplainTask;
+use crate::workbench::explain::{ExplainTask, Style};
 use crate::workbench::pattern::Pattern;
 
 /// Show a shortest proof of a row, or why there is none
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   loopdl explain 'backedge_count(%loop, _)' kernel.ll
-  loopdl explain 'addrec(%k, _, _, _, _)' kernel.c --function compress --depth 10")]
+  loopdl explain 'addrec(%k, _, _, _, _)' kernel.c --function compress --full --depth 10")]
 pub struct Args {
     /// A row as reports spell it, with `_` for any value
     atom: String,
     /// One module
     input: PathBuf,
-    /// How many levels of a proof to show before folding it
-    #[arg(long, value_name = "N", default_value_t = 6)]
-    depth: usize,
+    /// Show the whole tree, with the library's helper relations and every test
+    #[arg(long)]
+    full: bool,
+    /// How many levels to show before folding [default: what fits in 25 lines, or 6 with --full]
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
     #[command(flatten)]
     rules: ProgramOptions,
     #[command(flatten)]
@@ -45,7 +48,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     crate::lang::ask_by_name(&mut program, pattern.relation, &pattern.columns);
     let settings = Settings { trace: true, ..args.engine.settings(Detail::Texts) };
     let analysis = Analysis::new(program, vec![pattern.relation], settings);
-    let task = ExplainTask { analysis, pattern, depth: args.depth };
+    let task =
+        ExplainTask { analysis, pattern, style: Style { is_full: args.full, depth: args.depth } };
     let input = input::single(&args.input, &args.load, input::Output::None)?;
     OwnFacts::FromInput.check(&task.analysis.program, std::slice::from_ref(&input))?;
     let options = BatchOptions { load: args.load, limits: args.limits, ..BatchOptions::default() };

@@ -8,6 +8,7 @@ mod diff;
 mod diff_builds;
 mod explain;
 mod facts;
+mod lsp;
 mod options;
 mod query;
 mod results;
@@ -48,6 +49,7 @@ enum Command {
     Test(test::Args),
     Apply(apply::Args),
     Rules(rules::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
     #[command(hide = true)]
     Worker,
@@ -72,6 +74,7 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(args),
         Command::Apply(args) => apply::run(args),
         Command::Rules(args) => rules::run(args),
+        Command::Lsp(args) => lsp::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Worker => worker::run(),
     };

@@ -11,7 +11,7 @@ use crate::batch::{Analysis, Batch, Job, OwnFacts, Profile, Task};
 use crate::dump::RowWriter;
 use crate::error::Result;
 use crate::facts::{Detail, Facts};
-use crate::html::{Page, Sheets, dot};
+use crate::html::{Page, Proofs, Sheets, dot};
 use crate::input::Input;
 use crate::lang::RelationId;
 use crate::output::{cleanup, terminal};
@@ -108,7 +108,10 @@ impl ResultsTask {
         module: &str,
         facts: Facts,
     ) -> Result<ModuleOutput> {
-        let database = analyzer.evaluate(facts)?;
+        let (database, proofs) = match analyzer.evaluate(facts)? {
+            database if self.analysis.settings.trace => Proofs::of(analyzer.program(), database),
+            database => (database, Proofs::default()),
+        };
         let profile = Profile::take(analyzer, self.analysis.settings.profile);
         let results = Results { program: analyzer.program(), database: &database };
         let program = results.program;
@@ -117,7 +120,7 @@ impl ResultsTask {
             self.souffle_tables.iter().flat_map(|_| souffle::tables(program, &self.shown));
         Ok(ModuleOutput {
             view: self.render(index, module, results),
-            sheets: (self.view == Some(View::Html)).then(|| Sheets::of(results)),
+            sheets: (self.view == Some(View::Html)).then(|| Sheets::of(results, &proofs)),
             tables: in_tables.map(|&relation| tables::module_rows(results, relation)).collect(),
             souffle_tables: in_souffle_tables
                 .map(|(id, file)| RowWriter::new(&database).table(program, id, &file))

@@ -1,13 +1,11 @@
 //! `loopdl rules`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::options::RuleOptions;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::library;
-use crate::output::files::{cannot_write, write_whole};
 use crate::output::terminal;
 use crate::workbench::reference;
 
@@ -51,28 +49,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 reference::text(&program)
             })?;
         }
-        Action::Export { folder } => export(&folder)?,
+        Action::Export { folder } => {
+            library::export(&folder)?;
+            terminal::eprint(&format!(
+                "wrote {} rule files to {}\n",
+                library::BUILT_IN.len(),
+                folder.display()
+            ));
+        }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn export(folder: &Path) -> Result<()> {
-    let files = library::BUILT_IN.iter().map(|&(name, text)| (folder.join(name), text));
-    let is_edited =
-        |(path, text): &(PathBuf, &str)| fs::read(path).is_ok_and(|it| it != text.as_bytes());
-    if let Some((path, _)) = files.clone().find(is_edited) {
-        let cause =
-            "this differs from the built-in file, so nothing was written; export to a new folder";
-        return Err(Error::output(cause).about(path.display()));
-    }
-    for (path, text) in files {
-        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(cannot_write(&path))?;
-        write_whole(&path, text.as_bytes())?;
-    }
-    terminal::eprint(&format!(
-        "wrote {} rule files to {}\n",
-        library::BUILT_IN.len(),
-        folder.display()
-    ));
-    Ok(())
 }

@@ -7,39 +7,46 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::options::{EngineOptions, ProgramOptions};
-use crate::batch::{Batch, BatchOptions, OwnFacts};
+use crate::batch::{Batch, BatchOptions, OwnFacts, Profile};
 use crate::error::{Error, Result};
 use crate::facts::Detail;
 use crate::input::Output;
 use crate::lang::Program;
 use crate::output::cleanup;
 use crate::output::files::write_whole;
-use crate::output::terminal::{self, BAD, GOOD, counted, paint, printable, printable_bytes};
+use crate::output::terminal::{
+    self, BAD, DOUBTFUL, GOOD, counted, paint, printable, printable_bytes,
+};
 use crate::text;
 use crate::workbench::bless::bless;
-use crate::workbench::expectations::{self, Claim};
+use crate::workbench::comments::Syntax;
+use crate::workbench::coverage::Coverage;
+use crate::workbench::expectations::{self, Claim, Expectation, Scope};
 use crate::workbench::rows::inside;
 use crate::workbench::testing::{Failure, TestTask};
 
 /// How many rows a failure shows.
 const ROWS_SHOWN: usize = 8;
 
-/// Check the `; expect:` and `; expect-not:` comments of .ll files, and the invariants
+/// Check the `expect:` and `expect-not:` comments of IR, C and C++ files, and the invariants
 #[derive(clap::Args)]
 #[command(after_help = "An expectation is about the function in or below which it stands:
   ; expect: addrec(%i, %loop, 0, 1, _)
-  ; expect-not: addrec_nowrap(%i, nsw)
+  // expect-not: addrec_nowrap(%i.0, nsw)
 
 Examples:
-  loopdl test tests/rules --rules rules
+  loopdl test tests/rules --rules rules --coverage
   loopdl test kernel.ll --program mine.dl --bless")]
 pub struct Args {
-    /// .ll files, and folders to search for them
+    /// .ll files, C and C++ sources, and folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Rewrite each unmet expectation to say what is derived now
     #[arg(long)]
     bless: bool,
+    /// Also count and list the rules that derived no row: those of --program, or else the library's
+    #[arg(long)]
+    coverage: bool,
     #[command(flatten)]
     rules: ProgramOptions,
     #[command(flatten)]
@@ -50,25 +57,35 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let program = args.rules.load(None)?;
-    let paths = find_files(&args.paths)?;
-    let (mut files, mut expected) = (HashMap::new(), HashMap::new());
-    for path in &paths {
+    let (mut paths, mut files, mut expected) = (Vec::new(), HashMap::new(), HashMap::new());
+    for (path, is_named) in find_files(&args.paths)? {
         // The batch reports a file that cannot be read.
-        let bytes = fs::read(path).unwrap_or_default();
+        let (bytes, syntax) = (fs::read(&path).unwrap_or_default(), Syntax::of(&path));
         let text = text::normalize(&bytes).unwrap_or_default();
-        let (expectations, faults) = expectations::read(&String::from_utf8_lossy(&text), &program);
-        let name = printable_bytes(path.as_os_str().as_encoded_bytes());
-        files.insert(name.clone(), (path, faults));
-        expected.insert(name, expectations);
+        let (expectations, faults) =
+            expectations::read(&String::from_utf8_lossy(&text), syntax, &program);
+        // A source in a folder of tests may be there for another purpose.
+        if is_named || syntax == Syntax::Ir || !expectations.is_empty() || !faults.is_empty() {
+            let name = printable_bytes(path.as_os_str().as_encoded_bytes());
+            files.insert(name.clone(), (path.clone(), faults));
+            expected.insert(name, expectations);
+            paths.push(path);
+        }
     }
 
     let (mut checked, mut failed, mut blessed, mut modules) = (0, 0, 0, 0);
-    let task = TestTask::new(program.clone(), expected, args.engine.settings(Detail::Rows));
+    let has_sources = paths.iter().any(|path| Syntax::of(path) == Syntax::C);
+    let settings = args.engine.settings(if has_sources { Detail::Places } else { Detail::Rows });
+    let (task, mut profile) =
+        (TestTask::new(program.clone(), expected, settings, args.coverage), Profile::default());
     let batch = Batch::discover(&paths, &args.batch, Output::None);
     OwnFacts::FromInput.check(&program, batch.inputs())?;
-    let summary = batch.run(&task, |input, (count, mut failures)| {
+    let summary = batch.run(&task, |input, (count, mut failures, costs)| {
+        profile.add(costs);
         let Some((path, faults)) = files.get(&input.name) else {
-            return Err(Error::usage("`test` takes only .ll files and folders").about(&input.name));
+            return Err(
+                Error::usage("`test` takes only .ll files, sources and folders").about(&input.name)
+            );
         };
         if args.bless {
             blessed += bless_file(path, &mut failures, &program)?;
@@ -86,7 +103,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     })?;
 
     let status = summary.finish();
-    let is_ok = failed == 0 && status == ExitCode::SUCCESS;
+    if args.coverage {
+        terminal::print(&coverage(&program, &profile))?;
+    }
+    if args.engine.profile {
+        profile.print(&program);
+    }
+    // A shard may get just the files that have none.
+    let is_idle = checked == 0 && batch.shard().is_none();
+    if is_idle && status == ExitCode::SUCCESS {
+        terminal::print_error(&Error::input(
+            "nothing was checked; write an expectation in a comment: `expect: parallel(%loop)`",
+        ));
+    }
+    let is_ok = failed == 0 && !is_idle && status == ExitCode::SUCCESS;
     let verdict = if is_ok { paint(GOOD, "ok") } else { paint(BAD, "failed") };
     let mut totals = format!("{} in {}", counted(checked, "expectation"), counted(modules, "file"));
     for (count, what) in
@@ -98,7 +128,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(if is_ok { status } else { ExitCode::FAILURE })
 }
 
-fn find_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+fn coverage(program: &Program, profile: &Profile) -> String {
+    let Coverage { rules, barren } = Coverage::of(program, profile);
+    let line = |&(span, name): &(_, &str)| {
+        format!("{} {}: {name}\n", paint(DOUBTFUL, "no row"), printable(&program.place(span)))
+    };
+    let lines: String = barren.iter().map(line).collect();
+    format!("{lines}coverage: {} of {} derived no row\n", barren.len(), counted(rules, "rule"))
+}
+
+/// Each with whether the user named it.
+fn find_files(paths: &[PathBuf]) -> Result<Vec<(PathBuf, bool)>> {
     let mut files = Vec::new();
     for path in paths {
         if path == Path::new("-") || path.exists() && !path.is_dir() && !path.is_file() {
@@ -106,18 +146,21 @@ fn find_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
                 .about(path.display()));
         }
         if !path.is_dir() {
-            files.push(path.clone());
+            files.push((path.clone(), true));
             continue;
         }
         let known = files.len();
         for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
             let file = entry.map_err(|error| Error::input(error.to_string()))?.into_path();
-            if file.extension().is_some_and(|extension| extension == "ll") && file.is_file() {
-                files.push(file);
+            let is_ir = file.extension().is_some_and(|extension| extension == "ll");
+            if (is_ir || Syntax::of(&file) == Syntax::C) && file.is_file() {
+                files.push((file, false));
             }
         }
         if files.len() == known {
-            return Err(Error::input("this folder holds no .ll file").about(path.display()));
+            return Err(
+                Error::input("this folder holds no .ll file and no source").about(path.display())
+            );
         }
     }
     Ok(files)
@@ -134,7 +177,7 @@ fn bless_file(path: &Path, failures: &mut Vec<Failure>, program: &Program) -> Re
     if count > 0 {
         let fault = |cause: String| Error::output(cause).about(path.display());
         let old = fs::read(path).map_err(|error| fault(error.to_string()))?;
-        let new = bless(&old, &unmet, program);
+        let new = bless(&old, Syntax::of(path), &unmet, program);
         let new =
             new.ok_or_else(|| fault("--bless needs UTF-8 with LF or CRLF line ends".into()))?;
         write_whole(path, &new)?;
@@ -153,8 +196,8 @@ fn describe(failure: &Failure, program: &Program) -> String {
             return format!(": an invariant is broken: {}\n", printable(&broken));
         }
     };
-    let (pattern, function) =
-        (&expectation.pattern, expectation.function.as_deref().unwrap_or_default());
+    let Expectation { pattern, scope, .. } = expectation;
+    let function = if let Scope::Function(name) = scope { name } else { "" };
     let mut lines = vec![format!(
         ":{}: {}: {}{}",
         expectation.line,

@@ -88,6 +88,11 @@ pub fn holds(folder: &Path, relation: &str) -> bool {
     file_of(folder, relation).exists()
 }
 
+/// Whether a dump that lacks one of the library's facts is read as if that had no row.
+pub fn is_optional(relation: &str) -> bool {
+    LATER_FACTS.contains(&relation)
+}
+
 /// Whether loopdl wrote a dump in this folder.
 pub fn is_marked(folder: &Path) -> bool {
     folder.join(LABEL).exists()

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::entities::Entities;
 use super::table::TableText;
-use super::{DEFINED, ENTITIES, FORMAT, LATER_FACTS, Label, file_of};
+use super::{DEFINED, ENTITIES, FORMAT, Label, file_of, is_optional};
 use crate::error::{Error, Result};
 use crate::facts::{Facts, Symbols, Table};
 use crate::lang::{Kind, Program, Relation};
@@ -82,7 +82,7 @@ fn read_file<'r>(folder: &Path, relation: &'r Relation) -> Result<TableText<'r>>
         Err(error) if error.kind() != ErrorKind::NotFound => {
             return Err(Error::input(format!("cannot read {file}: {error}")));
         }
-        Err(_) if relation.in_library && LATER_FACTS.contains(&name.as_str()) => String::new(),
+        Err(_) if relation.in_library && is_optional(name) => String::new(),
         Err(_) => return Err(Error::input(format!("`{name}` is needed, and there is no {file}"))),
     };
     TableText::new(relation, file, text)

@@ -69,6 +69,8 @@ pub struct Places {
     /// Where an instruction was written, if that is in a library.
     origins: FxHashMap<Cell, Place>,
     declarations: FxHashMap<Cell, Place>,
+    /// The last line of each function.
+    ends: FxHashMap<Cell, usize>,
     variables: FxHashMap<Cell, Cell>,
     texts: FxHashMap<Cell, Cell>,
 }
@@ -109,6 +111,10 @@ impl Places {
         for frames in frames.chunk_by(|one, other| one.0 == other.0) {
             let mut is_own = |file| *own_files.entry(file).or_insert_with(|| is_own(facts, file));
             let chosen = frames.iter().position(|it| is_own(it.2.file)).unwrap_or(frames.len() - 1);
+            if let Some(function) = facts.symbols.function_of(frames[0].0) {
+                let end = self.ends.entry(function).or_default();
+                *end = frames[frames.len() - 1].2.line.max(*end);
+            }
             self.locals.insert(frames[0].0, frames[chosen].2);
             self.origins.extend((chosen > 0).then_some((frames[0].0, frames[0].2)));
         }
@@ -163,6 +169,13 @@ impl Places {
         let first =
             |places: &FxHashMap<Cell, Place>| row.iter().find_map(|it| places.get(it).copied());
         first(&self.locals).or_else(|| first(&self.declarations))
+    }
+
+    /// Each function, where it is declared, and its last line.
+    pub fn functions(&self) -> impl Iterator<Item = (Cell, Place, usize)> {
+        self.ends.iter().filter_map(|(&function, &end)| {
+            Some((function, *self.declarations.get(&function)?, end))
+        })
     }
 
     /// Where an instruction that was inlined from a library was written.

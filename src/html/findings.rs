@@ -22,6 +22,11 @@ pub struct Finding<'a> {
     /// The culprits that it names, which the sheet marks.
     #[serde(skip)]
     pub blames: Vec<&'a Mention>,
+    /// The relation and the first columns of the row that it words, if it words one.
+    #[serde(skip)]
+    pub row: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof: Option<&'a str>,
 }
 
 /// A finding's colour.
@@ -44,40 +49,42 @@ struct Findings<'a> {
 pub fn of_loop<'a>(report: &'a LoopReport, folds: &[&'a Fold]) -> Vec<Finding<'a>> {
     let mut findings = Findings { report, all: vec![backedges(report)] };
     findings.add_blame("backedges", "count", "why:");
-    if let Some(Parallelism { obstacles }) = &report.parallelism {
-        match obstacles[..] {
-            [] => findings.add(
-                "parallel",
-                "",
-                Tone::Known,
-                "no iteration writes what another touches",
-            ),
-            _ => findings.add("parallel", "", Tone::Doubtful, "no"),
-        }
+    let header = &report.header;
+    match report.parallelism.as_ref().map(|it| it.obstacles.is_empty()) {
+        Some(true) => findings
+            .add("parallel", "", Tone::Known, "no iteration writes what another touches")
+            .of_row(&["parallel", header]),
+        Some(false) => _ = findings.add("parallel", "", Tone::Doubtful, "no"),
+        None => {}
     }
     findings.add_blame("parallel", "parallel", "serial:");
     for (from, to) in &report.impossible_edges {
-        findings.add("never takes", from, Tone::Known, &format!("→ {to}"));
+        findings.add("never takes", from, Tone::Known, &format!("→ {to}")).of_row(&[
+            "impossible_edge",
+            from,
+            to,
+        ]);
     }
     findings.all.extend(report.phis.iter().map(phi));
     findings.add_blame("phis", "kind", "phi:");
     let counters = || report.phis.iter().filter_map(|it| Some((&it.name, it.counter.as_ref()?)));
     counters().for_each(|(phi, counter)| findings.add_counter(phi, counter));
     counters().for_each(|(phi, counter)| findings.add_followers(phi, counter));
-    let header = &report.header;
     for address in &report.memory_counters {
         let text = "holds a counter; to analyse it, add --passes mem2reg";
         findings.add("in memory", address, Tone::Doubtful, text);
     }
     for Formula { value, expr } in &report.evolutions {
-        findings.add("evolutions", value, Tone::Known, expr);
+        findings.add("evolutions", value, Tone::Known, expr).of_row(&["evolution", value]);
     }
     for Formula { value, expr } in &report.exit_values {
-        findings.add("on exit", value, Tone::Plain, &format!("leaves {header} as {expr}"));
+        findings
+            .add("on exit", value, Tone::Plain, &format!("leaves {header} as {expr}"))
+            .of_row(&["exit_value", value, header]);
     }
     for LcssaNeed { value, users } in &report.lcssa_needs {
         let text = format!("needs an LCSSA phi from {header} to {}", users.join(", "));
-        findings.add("LCSSA", value, Tone::Plain, &text);
+        findings.add("LCSSA", value, Tone::Plain, &text).of_row(&["needs_lcssa", value, header]);
     }
     report.interchange.iter().for_each(|verdict| findings.add_interchange(verdict));
     for Fold { op, phi, obstacle, .. } in folds {
@@ -85,7 +92,7 @@ pub fn of_loop<'a>(report: &'a LoopReport, folds: &[&'a Fold]) -> Vec<Finding<'a
             None => format!("folds into {phi}"),
             Some((block, reason)) => format!("cannot fold into {phi}: {reason} at {block}"),
         };
-        findings.add("folds", op, Tone::Plain, &text);
+        findings.add("folds", op, Tone::Plain, &text).of_row(&["foldable", op, phi]);
     }
     findings.all
 }
@@ -101,7 +108,9 @@ pub fn backedges(report: &LoopReport) -> Finding<'_> {
     for bound in report.bounds() {
         text += &format!(", at most {bound}");
     }
-    Finding::new("backedges", "", tone, &text)
+    let relation =
+        if report.backedge_count.is_some() { "backedge_count" } else { "backedge_bound" };
+    Finding { row: vec![relation, &report.header], ..Finding::new("backedges", "", tone, &text) }
 }
 
 pub fn phi(phi: &PhiReport) -> Finding<'_> {
@@ -115,8 +124,14 @@ pub fn phi(phi: &PhiReport) -> Finding<'_> {
         (None, None) if kind == "unknown" => (String::new(), Tone::Doubtful),
         (None, None) => (String::new(), Tone::Known),
     };
+    let relation = match (&phi.recurrence, &phi.counter) {
+        (Some(_), _) => "addrec",
+        (None, Some(_)) => "monotonic",
+        (None, None) => "phi_kind",
+    };
     Finding {
         term: format!("phi:{kind}"),
+        row: vec![relation, &phi.name],
         ..Finding::new("phis", &phi.name, tone, text.trim_end())
     }
 }
@@ -124,13 +139,34 @@ pub fn phi(phi: &PhiReport) -> Finding<'_> {
 impl<'a> Finding<'a> {
     pub fn new(topic: &'static str, subject: &'a str, tone: Tone, text: &str) -> Self {
         let text = clip(text, LONGEST_TEXT).into();
-        Self { topic, subject, term: String::new(), text, tone, blames: Vec::new() }
+        Self {
+            topic,
+            subject,
+            term: String::new(),
+            text,
+            tone,
+            blames: Vec::new(),
+            row: Vec::new(),
+            proof: None,
+        }
+    }
+
+    fn of_row(&mut self, row: &[&'a str]) {
+        self.row = row.into();
     }
 }
 
 impl<'a> Findings<'a> {
-    fn add(&mut self, topic: &'static str, subject: &'a str, tone: Tone, text: &str) {
+    fn add(
+        &mut self,
+        topic: &'static str,
+        subject: &'a str,
+        tone: Tone,
+        text: &str,
+    ) -> &mut Finding<'a> {
+        let place = self.all.len();
         self.all.push(Finding::new(topic, subject, tone, text));
+        &mut self.all[place]
     }
 
     /// A question's culprits and hints. `prefix` makes a tag of a reason.
@@ -154,31 +190,40 @@ impl<'a> Findings<'a> {
     fn add_interchange(&mut self, Interchange { inner, is_profitable, obstacles }: &Interchange) {
         if obstacles.is_empty() {
             let verdict = if *is_profitable { "legal and profitable" } else { "legal" };
-            self.add("interchange", "", Tone::Known, &format!("{verdict} with {inner}"));
+            let row = ["interchangeable", &self.report.header];
+            self.add("interchange", "", Tone::Known, &format!("{verdict} with {inner}"))
+                .of_row(&row);
         } else {
             self.add("interchange", "", Tone::Doubtful, &format!("blocked with {inner}"));
         }
         self.report
             .unblamed_obstacles()
-            .for_each(|it| self.add("interchange", "", Tone::Doubtful, it));
+            .for_each(|it| _ = self.add("interchange", "", Tone::Doubtful, it));
         self.add_blame("interchange", "interchange", "obstacle:");
     }
 
     fn add_counter(&mut self, phi: &'a str, counter: &'a Counter) {
-        let mut add = |subject, text: String| self.add("counters", subject, Tone::Counter, &text);
+        let mut add = |subject, text: String, row: &[&'a str]| {
+            self.add("counters", subject, Tone::Counter, &text).of_row(row)
+        };
         if !counter.edges.is_empty() {
             let edges: Vec<_> = counter.edges.iter().map(|(a, b)| format!("{a} → {b}")).collect();
-            add(phi, format!("advances on {}", edges.join(", ")));
+            add(phi, format!("advances on {}", edges.join(", ")), &[]);
         }
         for Formula { value, expr } in &counter.steps {
-            add(value, format!("steps {phi} by {expr}"));
+            add(value, format!("steps {phi} by {expr}"), &["monotonic_step", phi, value]);
         }
-        counter.compress_stores.iter().for_each(|it| add(it, format!("compress-store at {phi}")));
-        counter.expand_loads.iter().for_each(|it| add(it, format!("expand-load at {phi}")));
+        for store in &counter.compress_stores {
+            add(store, format!("compress-store at {phi}"), &["compress_store", store]);
+        }
+        for load in &counter.expand_loads {
+            add(load, format!("expand-load at {phi}"), &["expand_load", load]);
+        }
     }
 
     fn add_followers(&mut self, phi: &str, counter: &'a Counter) {
-        let mut add = |subject, text: String| self.add("followers", subject, Tone::Plain, &text);
+        let mut add =
+            |subject, text: String| _ = self.add("followers", subject, Tone::Plain, &text);
         counter.chain.iter().for_each(|link| add(link, format!("merges {phi}")));
         for Formula { value, expr } in &counter.followers {
             add(value, format!("{expr} if {phi} always advanced"));

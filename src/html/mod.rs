@@ -11,9 +11,11 @@ mod glossary;
 mod graph;
 mod listing;
 mod page;
+mod proofs;
 mod sheets;
 
 pub use page::Page;
+pub use proofs::Proofs;
 pub use sheets::Sheets;
 
 use crate::lang::{Program, RelationId};

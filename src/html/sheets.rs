@@ -11,6 +11,7 @@ use super::findings::{self, Finding, Tone};
 use super::forest::{Forest, Loop, LoopId};
 use super::graph::Graph;
 use super::listing::{Lister, Listing};
+use super::proofs::Proofs;
 use crate::demangle::plain_paths;
 use crate::facts::Cell;
 use crate::report::Results;
@@ -75,7 +76,7 @@ struct Sheet<'a> {
 }
 
 impl Sheets {
-    pub fn of(results: Results<'_>) -> Self {
+    pub fn of(results: Results<'_>, proofs: &Proofs) -> Self {
         let report = ModuleReport::gather(results);
         let forest = Forest::new(results, &report);
         let code = Code::new(&forest);
@@ -100,7 +101,7 @@ impl Sheets {
                 continue;
             }
             let folds = folds.remove(&Some(id)).unwrap_or_default();
-            sheets.sheets.push(json(&sheet(&forest, &code, &mut lister, id, &folds)));
+            sheets.sheets.push(json(&sheet(&forest, &code, &mut lister, id, &folds, proofs)));
             sheet_bytes += sheets.sheets[id].len();
         }
         sheets
@@ -182,11 +183,13 @@ fn sheet<'a>(
     lister: &mut Lister<'_>,
     id: LoopId,
     folds: &[&'a Fold],
+    proofs: &'a Proofs,
 ) -> Sheet<'a> {
     let Loop { function, report, header, .. } = forest.loops[id];
     let findings = findings::of_loop(report, folds);
     let topics = findings.chunk_by(|left, right| left.topic == right.topic);
-    let findings: Vec<_> = topics.flat_map(first_of_topic).collect();
+    let mut findings: Vec<_> = topics.flat_map(first_of_topic).collect();
+    findings.iter_mut().for_each(|it| it.proof = proofs.find(&function.name, &it.row));
     let blamed = findings.iter().enumerate();
     let culprits: Vec<(usize, Cell)> = blamed
         .flat_map(|(place, it)| it.blames.iter().map(move |culprit| (place, culprit.entity)))

@@ -15,6 +15,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use discover::{Found, discover, single};
+pub use format::is_source;
 pub use output::{Output, would_be_lost};
 
 use crate::error::{Error, Result};

@@ -68,7 +68,8 @@ pub fn compile(files: Layers, query: Option<Source>) -> Compiled {
         }
     }
     let Compiler { mut program, subsumptions, mut errors, mut warnings, .. } = compiler;
-    program.sources = sources;
+    (program.sources, program.first_rewrite, program.first_user) =
+        (sources, first_rewrite, first_user);
     program.strata = strata::stratify(&program, &mut errors);
     // A faulty rule leaves a gap, which would look like more faults.
     if errors.is_empty() {

@@ -25,6 +25,9 @@ pub const BRACKETS: &str = "[";
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     pub sources: Vec<Source>,
+    /// The places among those of the first file of a rewrite, and of the user's first. The library's come before.
+    pub first_rewrite: usize,
+    pub first_user: usize,
     pub relations: Vec<Relation>,
     pub rules: Vec<Rule>,
     /// The groups of mutually recursive relations, each after all that it depends on.

@@ -8,8 +8,8 @@ use std::slice::from_ref;
 
 use super::diagnostic::{Diagnostic, closest};
 use super::program::{
-    Builtin, Column, Comparison, Condition, Functor, Kind, Literal, Program, Relation, Rule, Span,
-    Term, Variable, all_literals,
+    Builtin, Column, Comparison, Condition, Functor, Kind, Literal, Program, Relation, RelationId,
+    Rule, Span, Term, Variable, all_literals,
 };
 
 const ONE_OF: Functor = Functor::Builtin(Builtin::OneOf);
@@ -41,6 +41,11 @@ pub fn check(program: &Program, first_user: usize, warnings: &mut Vec<Diagnostic
         }
     }
     warnings.extend(findings.drain().filter_map(|(_, warning)| warning));
+}
+
+/// The words that a column can hold. There are none if it can hold any.
+pub fn words_of(program: &Program, relation: RelationId, column: usize) -> BTreeSet<&str> {
+    Vocabularies::infer(program).columns[relation][column].take().unwrap_or_default()
 }
 
 fn declared<'p>(program: &'p Program, column: &Column) -> Words<'p> {

@@ -2,7 +2,8 @@
 
 mod rewrites;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use codespan_reporting::diagnostic::{self, Label, Severity};
@@ -17,6 +18,7 @@ use crate::lang::{
     self, Builtin, Compiled, Condition, Diagnostic, Functor, Layers, Literal, Program, Source,
     Term, counted,
 };
+use crate::output::files::{cannot_write, write_whole};
 use crate::output::terminal::{self, printable_lines};
 pub use rewrites::{Rewrite, built_in_rewrites, screens};
 
@@ -55,6 +57,31 @@ fn built_in_sources() -> impl Iterator<Item = Source> {
     })
 }
 
+/// The texts that an editor holds, by [`identity`]. They stand in for the files.
+pub type Unsaved = BTreeMap<PathBuf, String>;
+
+/// One path for all that lead to a file.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// Writes the built-in rules into a folder. A file there that differs is never overwritten.
+pub fn export(folder: &Path) -> Result<()> {
+    let files = BUILT_IN.iter().map(|&(name, text)| (folder.join(name), text));
+    let is_edited =
+        |(path, text): &(PathBuf, &str)| fs::read(path).is_ok_and(|it| it != text.as_bytes());
+    if let Some((path, _)) = files.clone().find(is_edited) {
+        let cause =
+            "this differs from the built-in file, so nothing was written; export to a new folder";
+        return Err(Error::output(cause).about(path.display()));
+    }
+    for (path, text) in files.filter(|(path, _)| !path.exists()) {
+        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(cannot_write(&path))?;
+        write_whole(&path, text.as_bytes())?;
+    }
+    Ok(())
+}
+
 /// The text of a library and of a user's program, with all that it includes.
 #[derive(Clone, PartialEq, Eq)]
 pub struct RuleFiles {
@@ -69,7 +96,18 @@ pub struct RuleFiles {
 impl RuleFiles {
     /// A `program` that is no file may be the name of one of the library's rewrites.
     pub fn read(rules: Option<&Path>, program: Option<&Path>) -> Result<Self> {
-        let mut library = rules.map_or_else(|| Ok(built_in_sources().collect()), read_folder)?;
+        Self::read_unsaved(rules, program, &Unsaved::new())
+    }
+
+    pub fn read_unsaved(
+        rules: Option<&Path>,
+        program: Option<&Path>,
+        unsaved: &Unsaved,
+    ) -> Result<Self> {
+        let mut library = match rules {
+            Some(folder) => read_folder(folder, unsaved)?,
+            None => built_in_sources().collect(),
+        };
         let folder = rules.unwrap_or(Path::new(BUILT_IN_FOLDER));
         let has_edits = library.iter().any(|file| Path::new(&file.path) == folder.join(VOCABULARY));
         let is_rewrite = |file: &mut Source| Path::new(&file.path).starts_with(folder.join(FOLDER));
@@ -81,26 +119,25 @@ impl RuleFiles {
             let named = program.to_str().filter(|_| !program.is_file());
             match named.and_then(|name| files.with_rewrite(name)) {
                 Some(rewrite) => return Ok(rewrite),
-                None => files.read_program(program)?,
+                None => files.read_program(program, unsaved)?,
             }
         }
         Ok(files)
     }
 
     /// Reads a file and those that it includes, each once.
-    fn read_program(&mut self, program: &Path) -> Result<()> {
-        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+    fn read_program(&mut self, program: &Path, unsaved: &Unsaved) -> Result<()> {
         let on_disk = self.layers.library.iter().filter(|_| self.folder.is_some());
         let mut seen: HashSet<PathBuf> = on_disk.map(|it| identity(it.path.as_ref())).collect();
         seen.insert(identity(program));
         let mut next = self.layers.user.len();
-        self.layers.user.push(read_source(program)?);
+        self.layers.user.push(read_source(program, unsaved)?);
         while let Some(Source { path, text }) = self.layers.user.get(next) {
             let folder = Path::new(path).parent().map(Path::to_owned).unwrap_or_default();
             for (name, span) in lang::includes(text, self.layers.first_user() + next) {
                 let included = folder.join(name);
                 if seen.insert(identity(&included)) {
-                    match read_source(&included) {
+                    match read_source(&included, unsaved) {
                         Ok(source) => self.layers.user.push(source),
                         Err(error) => self
                             .unreadable_includes
@@ -157,7 +194,7 @@ impl RuleFiles {
     }
 }
 
-fn read_folder(folder: &Path) -> Result<Vec<Source>> {
+fn read_folder(folder: &Path, unsaved: &Unsaved) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
     // Editors leave hidden lock and backup files beside the ones that they edit.
@@ -178,9 +215,11 @@ fn read_folder(folder: &Path) -> Result<Vec<Source>> {
             && path != folder
             && !path.ancestors().take_while(|it| *it != folder).any(is_hidden)
         {
-            sources.push(read_source(&path)?);
+            sources.push(read_source(&path, unsaved)?);
         }
     }
+    let new = unsaved.keys().filter(|path| path.starts_with(folder) && !path.exists());
+    sources.extend(new.filter_map(|path| read_source(path, unsaved).ok()));
     if sources.is_empty() {
         let cause = "this is not a folder of .dl files; `loopdl rules export DIR` makes one";
         return Err(Error::rules(cause).about(folder.display()));
@@ -188,9 +227,10 @@ fn read_folder(folder: &Path) -> Result<Vec<Source>> {
     Ok(sources)
 }
 
-fn read_source(path: &Path) -> Result<Source> {
-    let bytes = std::fs::read(path).map_err(|error| error.to_string());
-    match bytes.and_then(|bytes| crate::text::decode(&bytes)) {
+fn read_source(path: &Path, unsaved: &Unsaved) -> Result<Source> {
+    let from_disk = || crate::text::decode(&fs::read(path).map_err(|error| error.to_string())?);
+    let in_editor = (!unsaved.is_empty()).then(|| unsaved.get(&identity(path))).flatten();
+    match in_editor.cloned().map_or_else(from_disk, Ok) {
         Ok(text) => Ok(Source { path: path.display().to_string(), text }),
         Err(cause) => Err(Error::rules(cause).about(path.display())),
     }

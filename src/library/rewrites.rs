@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BUILT_IN, BUILT_IN_FOLDER, RuleFiles, built_in_sources};
+use super::{BUILT_IN, BUILT_IN_FOLDER, RuleFiles, Unsaved, built_in_sources};
 use crate::error::{Error, Result};
 use crate::lang::rewrites::{self, FOLDER, VOCABULARY};
 use crate::lang::{Program, Source};
@@ -106,6 +106,14 @@ impl RuleFiles {
         Some(files)
     }
 
+    /// The same, with the first rewrite that is a file or includes it.
+    pub fn with_rewrite_of(&self, file: &Path) -> Option<Self> {
+        let mut rewrites =
+            self.rewrite_names().into_iter().filter_map(|name| self.with_rewrite(&name));
+        rewrites
+            .find(|files| files.layers.rewrite.iter().any(|source| Path::new(&source.path) == file))
+    }
+
     fn with_rewrite_file(&self, path: &str) -> Result<Self> {
         if !path.ends_with(".dl") && !path.contains('/') {
             let names = self.rewrite_names().join(", ");
@@ -114,7 +122,7 @@ impl RuleFiles {
             )));
         }
         let mut files = self.with_vocabulary();
-        files.read_program(path.as_ref()).map(|()| files)
+        files.read_program(path.as_ref(), &Unsaved::new()).map(|()| files)
     }
 
     pub fn rewrite_names(&self) -> Vec<String> {

@@ -9,6 +9,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustix::fs::{FlockOperation, flock};
 use tempfile::TempDir;
 
@@ -144,4 +145,13 @@ fn remove_abandoned(folder: &Path) -> io::Result<()> {
 pub fn short_path(file: &str) -> &str {
     static HERE: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
     HERE.as_ref().and_then(|here| Path::new(file).strip_prefix(here).ok()?.to_str()).unwrap_or(file)
+}
+
+/// A relative path stays relative.
+pub fn uri_of(path: &str) -> String {
+    // All but a path's slashes, and what RFC 3986 leaves unreserved.
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    let scheme = if Path::new(path).is_absolute() { "file://" } else { "" };
+    format!("{scheme}{}", utf8_percent_encode(path, ESCAPED))
 }

@@ -1,8 +1,5 @@
 //! A SARIF 2.1.0 log for a batch, written a module at a time. Each row is a result.
 
-use std::path::Path;
-
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::source::SourceFiles;
@@ -10,10 +7,7 @@ use super::{Results, meanings, ordered_rows};
 use crate::demangle::demangle;
 use crate::facts::{Cell, Place};
 use crate::lang::{Program, Relation, RelationId};
-
-/// All but a path's slashes, and what RFC 3986 leaves unreserved.
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+use crate::output::files::uri_of;
 
 /// All that precedes the results.
 pub fn opening(program: &Program, relations: &[RelationId]) -> String {
@@ -64,14 +58,14 @@ fn message(relation: &Relation) -> String {
 fn location(module: &str, results: Results<'_>, row: &[Cell], files: &mut SourceFiles) -> Value {
     let (places, function) = (results.database.places(), results.function_of(row));
     let physical = match places.of_row(row).or_else(|| places.of(function?)) {
-        None => json!({"artifactLocation": {"uri": uri(module)}}),
+        None => json!({"artifactLocation": {"uri": uri_of(module)}}),
         Some(Place { file, line, column }) => {
             let (file, mut region) = (results.file_name(file), json!({"startLine": line}));
             if let Some(bytes) = column.checked_sub(1) {
                 let before = files.raw_line(&file, line).and_then(|text| text.get(..bytes));
                 region["startColumn"] = (1 + before.map_or(bytes, |it| it.chars().count())).into();
             }
-            json!({"artifactLocation": {"uri": uri(&file)}, "region": region})
+            json!({"artifactLocation": {"uri": uri_of(&file)}, "region": region})
         }
     };
     let mut location = json!({"physicalLocation": physical});
@@ -82,9 +76,4 @@ fn location(module: &str, results: Results<'_>, row: &[Cell], files: &mut Source
             json!([{"kind": "function", "fullyQualifiedName": readable, "decoratedName": name}]);
     }
     location
-}
-
-fn uri(path: &str) -> String {
-    let scheme = if Path::new(path).is_absolute() { "file://" } else { "" };
-    format!("{scheme}{}", utf8_percent_encode(path, ESCAPED))
 }

@@ -1,6 +1,7 @@
 //! Rewrites unmet expectations to say what the rules derive now.
 
-use super::expectations::{Claim, Expectation, comment_start};
+use super::comments::{Comment, Syntax};
+use super::expectations::{Claim, Expectation};
 use super::pattern::Pattern;
 use super::rows::SpelledRow;
 use crate::lang::Program;
@@ -9,30 +10,31 @@ use crate::lang::Program;
 /// not plain bytes ended by line feeds.
 pub fn bless(
     file: &[u8],
+    syntax: Syntax,
     unmet: &[(&Expectation, &[SpelledRow])],
     program: &Program,
 ) -> Option<Vec<u8>> {
-    let mut lines: Vec<Vec<u8>> =
-        file.split_inclusive(|&byte| byte == b'\n').map(Vec::from).collect();
-    for &(expectation, rows) in unmet {
-        let line = lines.get_mut(expectation.line - 1)?;
-        let (start, end) = (comment_start(line)?, line.trim_ascii_end().len());
-        if line[start..end].iter().any(|byte| matches!(byte, b'\0' | b'\r')) {
+    let (all, mut blessed) = (syntax.comments(file), file.to_vec());
+    for &(expectation, rows) in unmet.iter().rev() {
+        let Comment { line_start, text, mark, .. } = all.get(expectation.comment)?;
+        let (old, line) =
+            (&file[text.clone()], file[*line_start..].split(|&byte| byte == b'\n').next()?);
+        if !old.starts_with(b"expect") || old.iter().any(|byte| matches!(byte, b'\0' | b'\r')) {
             return None;
         }
         let indent = String::from_utf8_lossy(&line[..line.len() - line.trim_ascii_start().len()]);
-        let line_end = if line.ends_with(b"\r\n") { "\r\n" } else { "\n" };
-        let comments = comments(expectation, rows, program).join(&format!("{line_end}{indent}"));
-        line.splice(start..end, comments.into_bytes());
+        let line_end = if line.ends_with(b"\r") { "\r\n" } else { "\n" };
+        let comments =
+            comments(expectation, rows, program).join(&format!("{line_end}{indent}{mark}"));
+        blessed.splice(text.clone(), comments.into_bytes());
     }
-    Some(lines.concat())
+    Some(blessed)
 }
 
 fn comments(expectation: &Expectation, rows: &[SpelledRow], program: &Program) -> Vec<String> {
     let Expectation { pattern, claim, .. } = expectation;
-    let comment = |claim: Claim, pattern: &Pattern| {
-        format!("; {}: {}", claim.keyword(), pattern.text(program))
-    };
+    let comment =
+        |claim: Claim, pattern: &Pattern| format!("{}: {}", claim.keyword(), pattern.text(program));
     if rows.is_empty() {
         return vec![comment(Claim::Absent, pattern)];
     }

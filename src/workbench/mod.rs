@@ -2,6 +2,8 @@
 
 pub mod bless;
 pub mod builds;
+pub mod comments;
+pub mod coverage;
 pub mod diff;
 pub mod expectations;
 pub mod explain;

@@ -1,17 +1,19 @@
 //! Checks one module's expectations, and the invariants.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::expectations::{Claim, Expectation};
+use super::coverage;
+use super::expectations::{Claim, Expectation, Scope};
 use super::pattern::{Pattern, entities_spelled, is_spelled};
 use super::rows::SpelledRow;
 use crate::analysis::Settings;
-use crate::batch::{Analysis, Job, Task};
+use crate::batch::{Analysis, Job, Profile, Task};
 use crate::error::Result;
 use crate::facts::Cell;
 use crate::lang::{self, Program, RelationId};
+use crate::report::source::base_name;
 use crate::report::{Results, ordered_rows};
 
 #[derive(Serialize, Deserialize)]
@@ -35,10 +37,13 @@ impl TestTask {
         program: Program,
         expectations: HashMap<String, Vec<Expectation>>,
         settings: Settings,
+        has_coverage: bool,
     ) -> Self {
         let mut wanted: Vec<_> =
             expectations.values().flatten().map(|it| it.pattern.relation).collect();
         wanted.extend(invariants(&program));
+        wanted.extend(coverage::relations(&program).filter(|_| has_coverage));
+        let settings = Settings { profile: settings.profile || has_coverage, ..settings };
         // Every value and block is then known by name, whatever the expectations are about.
         wanted.extend(
             ["function", "instruction", "argument"]
@@ -57,28 +62,38 @@ fn invariants(program: &Program) -> impl Iterator<Item = RelationId> {
 
 impl Task for TestTask {
     const NAME: &str = "test";
-    /// How many expectations were checked, and what failed.
-    type Output = (usize, Vec<Failure>);
+    /// How many expectations were checked, what failed, and what each rule derived.
+    type Output = (usize, Vec<Failure>, Profile);
 
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<Self::Output>> {
         let mut analyzer = self.analysis.start()?;
         Ok(move |job: &Job<'_>| {
             let database = job.evaluate(&mut analyzer)?;
+            let profile = Profile::take(&mut analyzer, self.analysis.settings.profile);
             let results = Results { program: analyzer.program(), database: &database };
-            let loaded: HashSet<String> =
-                results.named("function").map(|[it]| results.function_name(Some(it))).collect();
-            let is_chosen = |expectation: &&Expectation| {
-                job.options.function.is_none()
-                    || expectation.function.as_ref().is_some_and(|name| loaded.contains(name))
-            };
-            let expectations = self.expectations.get(&job.input.name).into_iter().flatten();
-            let chosen: Vec<_> = expectations.filter(is_chosen).collect();
-            let mut failures: Vec<_> = chosen.iter().filter_map(|it| check(results, it)).collect();
+            let loaded: HashMap<String, Cell> = results
+                .named("function")
+                .map(|[it]| (results.function_name(Some(it)), it))
+                .collect();
+            let (mut checked, mut failures) = (0, Vec::new());
+            for expectation in self.expectations.get(&job.input.name).into_iter().flatten() {
+                let functions = match &expectation.scope {
+                    Scope::Module => None,
+                    Scope::Function(name) => Some(Vec::from_iter(loaded.get(name).copied())),
+                    Scope::Line => functions_at(results, &job.input.name, expectation.line),
+                };
+                if job.options.function.is_none()
+                    || functions.as_ref().is_some_and(|it| !it.is_empty())
+                {
+                    checked += 1;
+                    failures.extend(check(results, expectation, functions.as_deref()));
+                }
+            }
             for invariant in invariants(analyzer.program()) {
                 let rows = spelled(results, ordered_rows(&database, invariant).collect());
                 failures.extend(rows.into_iter().map(|row| Failure::Invariant(invariant, row)));
             }
-            Ok((chosen.len(), failures))
+            Ok((checked, failures, profile))
         })
     }
 }
@@ -87,11 +102,33 @@ fn spelled(results: Results<'_>, rows: Vec<&[Cell]>) -> Vec<SpelledRow> {
     rows.into_iter().map(|row| SpelledRow::new(results, row)).collect()
 }
 
-fn check(results: Results<'_>, expectation: &Expectation) -> Option<Failure> {
-    let Expectation { pattern, claim, function, .. } = expectation;
-    let is_in_scope = |row: &[Cell]| match (function, results.function_of(row)) {
-        (Some(name), Some(function)) => results.function_name(Some(function)) == *name,
-        _ => true,
+/// The functions that hold a line of the source, or else those that end last above it. Lambdas
+/// and a template's instances make them several.
+fn functions_at(results: Results<'_>, source: &str, line: usize) -> Option<Vec<Cell>> {
+    let is_here = |file| base_name(&results.spell(file)) == base_name(source);
+    let all = results.database.places().functions();
+    let above: Vec<_> =
+        all.filter(|(_, start, _)| start.line <= line && is_here(start.file)).collect();
+    let reach = above.iter().map(|&(.., end)| end.min(line)).max()?;
+    let mut functions: Vec<_> = above.iter().filter(|it| it.2 >= reach).map(|it| it.0).collect();
+    functions.sort_unstable();
+    Some(functions)
+}
+
+/// `functions` are those that the expectation is about, unless it is all.
+fn check(
+    results: Results<'_>,
+    expectation: &Expectation,
+    functions: Option<&[Cell]>,
+) -> Option<Failure> {
+    let Expectation { pattern, claim, .. } = expectation;
+    let first = functions
+        .and_then(<[_]>::first)
+        .map(|&it| Scope::Function(results.function_name(Some(it))));
+    let expectation =
+        &Expectation { scope: first.unwrap_or(expectation.scope.clone()), ..expectation.clone() };
+    let is_in_scope = |row: &[Cell]| {
+        functions.zip(results.function_of(row)).is_none_or(|(all, own)| all.contains(&own))
     };
     let rows = || ordered_rows(results.database, pattern.relation).filter(|row| is_in_scope(row));
     let matching: Vec<&[Cell]> = rows().filter(|row| pattern.matches(results, row)).collect();

@@ -52,7 +52,7 @@ const withNames = ({ variables }, text) =>
 /** @param {View} view */
 function resultRows(view) {
   const { findings, marks } = view.sheet;
-  const rows = findings.map(({ topic, subject, term, text, tone }, place) => {
+  const rows = findings.map(({ topic, subject, term, text, tone, proof }, place) => {
     const names = subject ? [subject] : marks.filter((it) => it.finding === place).map(nameOf);
     const isBlame = !subject && names.length > 0;
     const word = term && explained(term, tone === "hint" ? "hint" : wordOf(term));
@@ -61,7 +61,8 @@ function resultRows(view) {
       subject && html("span", {}, ...withNames(view, subject)),
       html("span", { class: `${tone}${subject ? "" : " whole"}${isBlame ? " blame" : ""}` },
         word, word && (subject ? " " : ": "), ...startOf(text, (it) => withNames(view, it)),
-        isBlame && term && html("small", { class: "meaning" }, meaningOf(term))));
+        isBlame && term && html("small", { class: "meaning" }, meaningOf(term)),
+        proof && unfolder(" why?", () => [html("pre", { class: "proof" }, proof)])));
   });
   const topics = groupedBy(rows, (row) => row.dataset.topic ?? "");
   return fill(html("div", { class: "findings" }), {}, [...topics.values()].flatMap((it) => firstOf(it, MOST_FINDINGS)));

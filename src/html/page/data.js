@@ -2,7 +2,7 @@
 
 /**
  * @typedef {[string, number]} Place A file and a line.
- * @typedef {{topic: string, subject?: string, term?: string, text: string, tone: string}} Finding
+ * @typedef {{topic: string, subject?: string, term?: string, text: string, tone: string, proof?: string}} Finding
  * @typedef {{text: string, name?: string, at?: Place, from?: string, omitted?: number}} Line
  * @typedef {Line & {finding: number, node: number | null}} Mark A culprit.
  * @typedef {{name: string, lines: Line[]}} Block

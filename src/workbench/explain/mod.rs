@@ -1,33 +1,53 @@
 //! Says why a row holds, or why none does.
 
 mod absence;
+mod brief;
+mod causes;
+mod full;
 mod proof;
+mod why_not;
 mod wording;
 
-use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::{Pattern, entities_spelled};
 use super::rows::inside;
-use crate::analysis::Database;
+use crate::analysis::{Analyzer, Database, Settings};
 use crate::batch::{Analysis, Job, Task};
+use crate::dump;
 use crate::error::{Error, Result};
-use crate::facts::Cell;
+use crate::facts::{Cell, Detail};
 use crate::lang::{self, Condition, Kind, Literal, Program, RelationId, Role, Rule, Term, counted};
 use crate::output::terminal::{BAD, GOOD, STRONG, paint};
+use crate::report::source::SourceFiles;
 use crate::report::{Results, ordered_rows};
 use absence::{Goal, Wanted};
+use causes::Causes;
 
 /// How many rows, or functions without a row, are explained.
 const MOST_EXPLAINED: usize = 3;
+/// How many lines the explanation of one of those takes, unless more is asked for.
+const MOST_LINES: usize = 25;
+/// How many levels `--full` shows, unless `--depth` says.
+const FULL_DEPTH: usize = 6;
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Style {
+    /// Whether to show the helper relations too.
+    pub is_full: bool,
+    /// How many levels to show before folding.
+    pub depth: Option<usize>,
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct ExplainTask {
     /// It wants the pattern's relation, traced.
     pub analysis: Analysis,
     pub pattern: Pattern,
-    /// How many levels to show before folding.
-    pub depth: usize,
+    pub style: Style,
 }
 
 impl Task for ExplainTask {
@@ -36,28 +56,71 @@ impl Task for ExplainTask {
     type Output = String;
 
     fn start(self) -> Result<impl FnMut(&Job<'_>) -> Result<String>> {
-        let mut analyzer = self.analysis.start()?;
+        let (mut analyzer, program) = (self.analysis.start()?, self.analysis.program.clone());
+        let wanted: Vec<_> =
+            causes::RELATIONS.iter().filter_map(|it| program.library_relation(it)).collect();
+        let settings = Settings { trace: false, detail: Detail::Rows, ..self.analysis.settings };
+        let (mut blamer, rules) =
+            (Analyzer::new(program.clone(), &wanted, settings)?, Rules::new(&program));
         Ok(move |job: &Job<'_>| {
-            let mut needed = job.wanted_facts(&analyzer);
-            // Every value is then known by name, in a dump too.
-            needed.extend(job.input.offers("argument").then(|| "argument".into()));
-            let database = analyzer.evaluate(job.facts(analyzer.program(), &needed)?)?;
-            let instructions = database.places().texts().clone();
-            let program = analyzer.program();
-            let mut rules = vec![Vec::new(); program.relations.len()];
-            for rule in &program.rules {
-                let mut rule = with_wildcards_named(rule);
-                // A row that was admitted stays so, though another subsumes it later.
-                if program.relations[rule.head.relation].role == Role::Admitted {
-                    rule.body.truncate(1);
-                }
-                rules[rule.head.relation].push(rule);
+            let needed = job.wanted_facts(&analyzer);
+            // Causes only make the answer better, so a dump may lack their facts, and their rows may be too many.
+            let offered = blamer.needed_facts().iter().filter(|name| job.input.offers(name));
+            let more: Vec<_> = offered.filter(|name| !needed.contains(name)).cloned().collect();
+            let facts = job.facts(&program, &[needed, more].concat())?;
+            let is_whole = blamer
+                .needed_facts()
+                .iter()
+                .all(|it| job.input.offers(it) || dump::is_optional(it));
+            let instructions = facts.rows("instruction").map(|[inst, _, _]| inst).collect();
+            let mut explainer =
+                Explainer::new(&program, &rules, analyzer.evaluate(facts.clone())?, self.style);
+            explainer.instructions = instructions;
+            let rows = explainer.rows_of(&self.pattern);
+            if rows.is_empty()
+                && is_whole
+                && !self.style.is_full
+                && let Ok(database) = blamer.evaluate(facts)
+            {
+                explainer.causes = Causes::read(Results { program: &program, database: &database });
             }
-            let depth = self.depth;
-            Explainer { program, rules: &rules, database, instructions, depth }
-                .explain(&self.pattern)
+            explainer.explain(&self.pattern, &rows)
         })
     }
+}
+
+/// A program's rules, by their head's relation and as proofs read them.
+pub struct Rules(Vec<Vec<Rule>>);
+
+impl Rules {
+    pub fn new(program: &Program) -> Self {
+        let mut rules = vec![Vec::new(); program.relations.len()];
+        for rule in &program.rules {
+            let mut rule = with_wildcards_named(rule);
+            // A row that was admitted stays so, though another subsumes it later.
+            if program.relations[rule.head.relation].role == Role::Admitted {
+                rule.body.truncate(1);
+            }
+            rules[rule.head.relation].push(rule);
+        }
+        Self(rules)
+    }
+}
+
+/// The brief proof of each of some distinct rows of a traced evaluation, which is given back.
+pub fn brief_proofs(
+    program: &Program,
+    database: Database,
+    rows: &[Row],
+) -> (Database, Vec<String>) {
+    let rules = Rules::new(program);
+    let mut explainer = Explainer::new(program, &rules, database, Style::default());
+    explainer.instructions =
+        explainer.results().unordered("instruction").map(|row| row[0]).collect();
+    let proofs = explainer.prove(rows);
+    let texts =
+        (0..rows.len()).map(|goal| explainer.brief_proof(&proofs, goal, MOST_LINES - 2)).collect();
+    (explainer.database, texts)
 }
 
 /// The rule with a variable for each `_` of a positive atom, so that a match gives whole rows.
@@ -76,27 +139,52 @@ fn with_wildcards_named(rule: &Rule) -> Rule {
 
 /// A value or none for each variable of a rule.
 type Bindings = Vec<Option<Cell>>;
-type Row = (RelationId, Vec<Cell>);
+pub type Row = (RelationId, Vec<Cell>);
 
 struct Explainer<'a> {
     program: &'a Program,
     /// By their head's relation.
     rules: &'a [Vec<Rule>],
     database: Database,
-    /// Each instruction's text.
-    instructions: FxHashMap<Cell, Cell>,
-    depth: usize,
+    style: Style,
+    instructions: FxHashSet<Cell>,
+    /// The relations that hold what others are asked for.
+    demands: FxHashSet<RelationId>,
+    causes: Causes,
+    files: RefCell<SourceFiles>,
 }
 
-impl Explainer<'_> {
+impl<'a> Explainer<'a> {
+    fn new(program: &'a Program, rules: &'a Rules, database: Database, style: Style) -> Self {
+        let demands =
+            program.relations.iter().filter_map(|it| Some(it.demand.as_ref()?.relation)).collect();
+        let (instructions, causes, files) = Default::default();
+        Self { program, rules: &rules.0, database, style, instructions, demands, causes, files }
+    }
+
     fn results(&self) -> Results<'_> {
         Results { program: self.program, database: &self.database }
     }
 
-    fn explain(&mut self, pattern: &Pattern) -> Result<String> {
+    fn depth(&self) -> usize {
+        self.style.depth.unwrap_or(FULL_DEPTH)
+    }
+
+    fn why(&mut self, row: Row, room: usize) -> String {
+        let proofs = self.prove(&[row]);
+        if self.style.is_full {
+            self.full_proof(&proofs, 0)
+        } else {
+            self.brief_proof(&proofs, 0, room)
+        }
+    }
+
+    fn rows_of(&self, pattern: &Pattern) -> Vec<Vec<Cell>> {
         let rows = ordered_rows(&self.database, pattern.relation);
-        let rows: Vec<Vec<Cell>> =
-            rows.filter(|row| pattern.matches(self.results(), row)).map(Vec::from).collect();
+        rows.filter(|row| pattern.matches(self.results(), row)).map(Vec::from).collect()
+    }
+
+    fn explain(&mut self, pattern: &Pattern, rows: &[Vec<Cell>]) -> Result<String> {
         let mut parts = Vec::new();
         let rest = if rows.is_empty() {
             let goals = self.goals(pattern)?;
@@ -119,7 +207,7 @@ impl Explainer<'_> {
                 let row = (pattern.relation, row.clone());
                 let verdict =
                     format!("{} {}{place}", paint(STRONG, &self.atom(&row)), paint(GOOD, "holds"));
-                parts.push(format!("{verdict}\n\n{}", self.why(row)));
+                parts.push(format!("{verdict}\n\n{}", self.why(row, MOST_LINES - 2)));
             }
             rows.len()
                 .checked_sub(MOST_EXPLAINED)

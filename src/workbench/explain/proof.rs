@@ -1,4 +1,4 @@
-//! Finds a shortest proof of a row, and prints it as a tree.
+//! Finds the shortest proofs of rows.
 //!
 //! The search gathers the ways to derive the row and, in turn, their premises. It then settles
 //! rows in order of their proofs' sizes, as Dijkstra's algorithm settles nodes.
@@ -6,26 +6,25 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::wording::is_written;
 use super::{Bindings, Explainer, Row};
-use crate::lang::{Condition, Role, Rule, counted};
-use crate::output::terminal::{FAINT, paint};
+use crate::lang::{Condition, Program, Role, Rule};
 
 /// How many matches of one rule are compared.
 const MATCHES_COMPARED: usize = 64;
 /// Past this many rows, each keeps only a derivation from earlier rows. The proof is then
 /// still sound, but may not be the shortest.
 const ROWS_COMPARED: usize = 50_000;
-/// Deeper levels are numbered and not indented.
-const DEEPEST_INDENT: usize = 40;
+/// How many more are compared for each row that is to be proved.
+const ROWS_FOR_GOAL: usize = 100;
 
-struct Derivation<'a> {
+pub struct Derivation<'a> {
     /// An index into [`Search::rows`], as are the premises.
     conclusion: usize,
-    rule: &'a Rule,
-    bindings: Bindings,
+    pub rule: &'a Rule,
+    pub bindings: Bindings,
     /// One for each positive atom, in written order.
     premises: Vec<usize>,
 }
@@ -80,92 +79,79 @@ impl Search<'_> {
     }
 }
 
-enum Line {
-    Row(usize),
-    /// A premise that is not a row: a negation, a comparison or a computation.
-    Test(String),
+/// The shortest proofs of some rows, which have the first places among its rows.
+pub struct Proofs<'a> {
+    search: Search<'a>,
+    settled: Vec<Option<Shortest>>,
 }
 
-impl<'a> Explainer<'a> {
-    pub(super) fn why(&mut self, row: Row) -> String {
-        let search = self.search(row);
-        let settled = search.settle();
-        let (mut text, mut shown, mut is_folded) = (String::new(), FxHashSet::default(), false);
-        // For each level above the present line, whether more lines follow at it.
-        let mut continues: Vec<bool> = Vec::new();
-        let mut pending = vec![(Line::Row(0), 0, false)];
-        while let Some((line, level, has_next)) = pending.pop() {
-            continues.truncate(level);
-            continues.push(has_next);
-            text += &paint(FAINT, &branches(&continues)).to_string();
-            let place = match line {
-                Line::Row(place) => self.past_relays(place, &search, &settled),
-                Line::Test(test) => {
-                    text += &format!("{test}\n");
-                    continue;
-                }
-            };
-            let row = &search.rows[place];
-            let note = match settled[place].and_then(|(_, last)| last) {
-                None => self.fact_note(row),
-                Some(last) => {
-                    let derivation = &search.derivations[last];
-                    let lines = self.premise_lines(derivation);
-                    let source = self.program.place(derivation.rule.span);
-                    if lines.is_empty() {
-                        source
-                    } else if shown.contains(&place) {
-                        format!("{source}, as above")
-                    } else if level >= self.depth {
-                        is_folded = true;
-                        format!("{source}, {} folded", counted(lines.len(), "premise"))
-                    } else {
-                        shown.insert(place);
-                        let from_last = lines.into_iter().rev().enumerate();
-                        pending.extend(from_last.map(|(later, line)| (line, level + 1, later > 0)));
-                        source
-                    }
-                }
-            };
-            text += &format!("{}  {}\n", self.atom(row), paint(FAINT, &note));
-        }
-        if is_folded {
-            text +=
-                &format!("{}\n", paint(FAINT, &format!("(folded below --depth {})", self.depth)));
-        }
-        text
+/// A premise of a step.
+pub enum Premise {
+    /// By its place among the proofs' rows.
+    Row(usize),
+    /// A negation, a comparison or a computation, by its place in the rule's body.
+    Test(usize),
+}
+
+impl<'a> Proofs<'a> {
+    pub fn row(&self, place: usize) -> &Row {
+        &self.search.rows[place]
+    }
+
+    /// The last step of a row's proof. A fact has none.
+    pub fn step(&self, place: usize) -> Option<&Derivation<'a>> {
+        Some(&self.search.derivations[self.settled[place]?.1?])
     }
 
     /// Subsumption hands a row through several relations of one name, which the author never wrote.
-    fn past_relays(
-        &self,
-        mut place: usize,
-        search: &Search,
-        settled: &[Option<Shortest>],
-    ) -> usize {
-        while let Some((_, Some(last))) = settled[place]
-            && let Derivation { rule, premises, .. } = &search.derivations[last]
+    fn past_relays(&self, mut place: usize, program: &Program) -> usize {
+        while let Some(Derivation { rule, premises, .. }) = self.step(place)
             && let &[source] = &premises[..]
-            && let [head, read] = [place, source].map(|row| search.rows[row].0)
+            && let [head, read] = [place, source].map(|row| self.row(row).0)
             && head != read
-            && [head, read].iter().all(|&id| self.program.relations[id].span == rule.span)
+            && [head, read].iter().all(|&id| program.relations[id].span == rule.span)
         {
             place = source;
         }
         place
     }
 
-    fn search(&mut self, goal: Row) -> Search<'a> {
+    /// The place at which the proof of one of the rows that were asked for starts.
+    pub fn start(&self, goal: usize, program: &Program) -> usize {
+        self.past_relays(goal, program)
+    }
+
+    /// What a step's author wrote, in that order.
+    pub fn premises(&self, step: &Derivation, program: &Program) -> Vec<Premise> {
+        let (rule, mut rows) = (step.rule, step.premises.iter());
+        let demand = program.relations[rule.head.relation].demand.as_ref().map(|it| it.relation);
+        let own_demand = demand.filter(|&id| program.relations[id].role == Role::Made);
+        let premise = |place: usize| match rule.body[place].condition {
+            // Who asked for a row is no part of why it holds.
+            Condition::Holds(ref atom) => {
+                let row = rows.next().filter(|_| Some(atom.relation) != own_demand)?;
+                Some(Premise::Row(self.past_relays(*row, program)))
+            }
+            _ => is_written(rule, place).then_some(Premise::Test(place)),
+        };
+        (0..rule.body.len()).filter_map(premise).collect()
+    }
+}
+
+impl<'a> Explainer<'a> {
+    /// The goals must differ.
+    pub(super) fn prove(&mut self, goals: &[Row]) -> Proofs<'a> {
         let mut search = Search::default();
-        search.place(goal);
+        goals.iter().for_each(|goal| _ = search.place(goal.clone()));
         let mut conclusion = 0;
         while let Some(row) = search.rows.get(conclusion).cloned() {
             if self.round(&row) == 0 {
                 search.facts.push(conclusion);
             } else {
-                for (rule, bindings, premises) in
-                    self.derivations(&row, search.rows.len() < ROWS_COMPARED)
-                {
+                for (rule, bindings, premises) in self.derivations(
+                    &row,
+                    search.rows.len() < ROWS_COMPARED + ROWS_FOR_GOAL * goals.len(),
+                ) {
                     let premises =
                         premises.into_iter().map(|premise| search.place(premise)).collect();
                     search.derivations.push(Derivation { conclusion, rule, bindings, premises });
@@ -173,7 +159,7 @@ impl<'a> Explainer<'a> {
             }
             conclusion += 1;
         }
-        search
+        Proofs { settled: search.settle(), search }
     }
 
     /// Ways to derive a row. One at least has only earlier rows, so that a proof exists.
@@ -209,34 +195,4 @@ impl<'a> Explainer<'a> {
             }
         }
     }
-
-    fn premise_lines(&self, derivation: &Derivation) -> Vec<Line> {
-        let Derivation { rule, bindings, .. } = derivation;
-        let mut rows = derivation.premises.iter();
-        let demand =
-            self.program.relations[rule.head.relation].demand.as_ref().map(|it| it.relation);
-        let own_demand = demand.filter(|&id| self.program.relations[id].role == Role::Made);
-        let line = |place: usize| match rule.body[place].condition {
-            // Who asked for a row is no part of why it holds.
-            Condition::Holds(ref atom) => {
-                rows.next().filter(|_| Some(atom.relation) != own_demand).map(|&row| Line::Row(row))
-            }
-            _ => is_written(rule, place)
-                .then(|| Line::Test(self.premise(rule, &rule.body[place], bindings))),
-        };
-        (0..rule.body.len()).filter_map(line).collect()
-    }
-}
-
-/// The lines that lead from the root to a node.
-fn branches(continues: &[bool]) -> String {
-    let Some((has_next, [_root, above @ ..])) = continues.split_last() else {
-        return String::new();
-    };
-    let mut drawn: String =
-        above.iter().take(DEEPEST_INDENT).map(|&more| if more { "│  " } else { "   " }).collect();
-    if above.len() > DEEPEST_INDENT {
-        drawn += &format!("[{}] ", above.len() + 1);
-    }
-    drawn + if *has_next { "├─ " } else { "└─ " }
 }

@@ -1,14 +1,25 @@
 //! Puts rows and premises into the words of the rule files and of the IR.
 
+use std::cell::RefMut;
+use std::slice::from_ref;
+
+use rustc_hash::FxHashSet;
+
 use super::{Bindings, Explainer, Row};
 use crate::facts::Cell;
-use crate::lang::{self, Builtin, Condition, Functor, Literal, Rule, Term};
-use crate::output::terminal::printable;
+use crate::lang::{
+    self, Builtin, Condition, Functor, Literal, Relation, RelationId, Role, Rule, Term,
+};
+use crate::output::terminal::{FAINT, paint, printable};
+use crate::report::meanings;
+use crate::report::source::{Location, SourceFiles, base_name};
+use crate::text::clip;
 use crate::workbench::pattern::entities_spelled;
 use crate::workbench::rows::SpelledRow;
 
 /// How many instructions are shown for one premise.
 const MOST_INSTRUCTIONS: usize = 4;
+const LONGEST_INSTRUCTION: usize = 160;
 
 /// Whether a literal is a premise of its own, and not a part of another's text or the head's.
 pub fn is_written(rule: &Rule, place: usize) -> bool {
@@ -84,7 +95,7 @@ impl Explainer<'_> {
     }
 
     fn instruction(&self, cell: Cell) -> Option<String> {
-        Some(self.results().spell(*self.instructions.get(&cell)?).trim().to_owned())
+        Some(self.results().spell(*self.database.places().texts().get(&cell)?).trim().to_owned())
     }
 
     /// The instruction that a fact is about, or else just that it is a fact.
@@ -94,8 +105,8 @@ impl Explainer<'_> {
     }
 
     /// The instructions that some cells are, or as expressions mention.
-    pub(super) fn instructions_in(&self, cells: &[Cell], function: Option<Cell>) -> Vec<String> {
-        let mut texts: Vec<String> = Vec::new();
+    pub(super) fn instructions_in(&self, cells: &[Cell], function: Option<Cell>) -> Vec<Cell> {
+        let mut found = Vec::new();
         for &cell in cells {
             let spelling = self.results().spell(cell);
             let is_entity = self.database.symbols().function_of(cell).is_some();
@@ -108,12 +119,116 @@ impl Explainer<'_> {
                 };
                 entities_spelled(self.results(), name).find(is_near)
             });
-            for text in mentioned.chain([cell]).filter_map(|cell| self.instruction(cell)) {
-                if !texts.contains(&text) && texts.len() < MOST_INSTRUCTIONS {
-                    texts.push(text);
+            for inst in mentioned.chain([cell]).filter(|&cell| self.is_instruction(cell)) {
+                if !found.contains(&inst) && found.len() < MOST_INSTRUCTIONS {
+                    found.push(inst);
                 }
             }
         }
-        texts
+        found
+    }
+
+    pub(super) fn is_instruction(&self, cell: Cell) -> bool {
+        self.instructions.contains(&cell)
+    }
+
+    /// Whether a relation is one that its reader can know: a documented one, or one of the user's own.
+    pub(super) fn is_shown(&self, relation: RelationId) -> bool {
+        let written = self.as_written(relation);
+        !written.is_private && (!written.in_library || !written.doc.is_empty())
+    }
+
+    /// The compiler's copies and projections of a relation have its name and its place.
+    fn as_written(&self, relation: RelationId) -> &Relation {
+        let own = &self.program.relations[relation];
+        let is_original =
+            |it: &&Relation| it.role == Role::Written && it.span == own.span && it.name == own.name;
+        if own.role == Role::Written {
+            own
+        } else {
+            self.program.relations.iter().find(is_original).unwrap_or(own)
+        }
+    }
+
+    /// Who asked for a row is no part of why it holds.
+    pub(super) fn is_demand(&self, relation: RelationId) -> bool {
+        self.demands.contains(&relation)
+    }
+
+    pub(super) fn is_library_rule(&self, rule: &Rule) -> bool {
+        rule.span.source < self.program.first_user
+    }
+
+    /// Whether a premise can be shown as it is written, without naming a helper of the library.
+    pub(super) fn names_no_helper(&self, rule: &Rule, literal: &Literal) -> bool {
+        let is_within =
+            |it: &&Literal| (literal.span.start..literal.span.end).contains(&it.span.start);
+        let parts = lang::all_literals(&rule.body)
+            .filter(is_within)
+            .chain(lang::all_literals(from_ref(literal)));
+        !self.is_library_rule(rule)
+            || parts.filter_map(|it| it.condition.atom()).all(|it| self.is_shown(it.relation))
+    }
+
+    /// The first sentence of a relation's comment, with a row's values for the columns that it names.
+    pub(super) fn wording(&self, (relation, cells): &Row) -> Option<String> {
+        let values: Vec<_> = cells.iter().map(|&cell| Some(self.results().spell(cell))).collect();
+        self.wording_with(*relation, &values)
+    }
+
+    pub(super) fn wording_with(
+        &self,
+        relation: RelationId,
+        values: &[Option<String>],
+    ) -> Option<String> {
+        let relation =
+            Some(self.as_written(relation)).filter(|it| !it.doc.is_empty() && !it.is_input)?;
+        let comment = meanings::prose(&relation.doc);
+        let sentence = comment.split_inclusive(". ").next()?.trim_end();
+        let fill = |(place, piece): (usize, &str)| {
+            let column = relation.columns.iter().position(|it| place % 2 == 1 && it.name == piece);
+            column
+                .and_then(|column| values.get(column)?.clone())
+                .unwrap_or_else(|| printable(piece).into())
+        };
+        Some(sentence.split('`').enumerate().map(fill).collect())
+    }
+
+    pub(super) fn quoter(&self) -> Quoter<'_> {
+        Quoter { explainer: self, files: self.files.borrow_mut(), quoted: FxHashSet::default() }
+    }
+}
+
+/// Shows instructions with their places, and each source line once.
+pub struct Quoter<'e> {
+    explainer: &'e Explainer<'e>,
+    files: RefMut<'e, SourceFiles>,
+    quoted: FxHashSet<(Cell, usize)>,
+}
+
+impl Quoter<'_> {
+    pub fn line(&mut self, entity: Cell) -> String {
+        let (code, source) = self.parts(entity);
+        if source.is_empty() { code } else { format!("{code}  {}", paint(FAINT, &source)) }
+    }
+
+    pub fn plain_line(&mut self, entity: Cell) -> String {
+        let (code, source) = self.parts(entity);
+        format!("{code}  {source}").trim_end().into()
+    }
+
+    fn parts(&mut self, entity: Cell) -> (String, String) {
+        let (results, places) = (self.explainer.results(), self.explainer.database.places());
+        let (name, text) = (results.spell(entity), self.explainer.instruction(entity));
+        let code = match text.as_deref().map(|text| clip(text, LONGEST_INSTRUCTION)) {
+            Some(text) if text.starts_with(&name) => text.into(),
+            Some(text) => format!("{name}: {text}"),
+            None => name,
+        };
+        let Some(place) = places.of(entity) else { return (code, String::new()) };
+        let Location { file, line, text, .. } = self.files.locate(results, place);
+        let text =
+            text.filter(|_| self.quoted.insert((place.file, line))).map(|text| format!(": {text}"));
+        (code, format!("{}:{line}{}", base_name(&file), text.unwrap_or_default()))
     }
 }

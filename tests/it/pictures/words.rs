@@ -81,3 +81,16 @@ fn what_is_folded_can_be_read_whole() {
     let (text, evolutions, _): (String, usize, String) = browser.ask(question);
     assert_eq!((text, evolutions), (count, rows(&input, "evolution").len()));
 }
+
+#[test]
+fn a_result_has_the_proof_that_explain_prints_if_that_is_asked_for() {
+    let question = r#"click(all(".finding .unfold")[0]); return texts(".proof")[0]"#;
+    let arguments = [KERNELS, "--function", "matmul"];
+    let page =
+        loopdl().arg("analyze").args(arguments).args(["--format", "html", "--proofs"]).succeed();
+    let printed =
+        loopdl().args(["explain", "backedge_count(%for.cond, _)"]).args(arguments).succeed();
+    assert_eq!(ask::<String>(&page, question), printed.split_once("\n\n").unwrap().1);
+    assert!(!picture("html", KERNELS).contains("\"proof\":"));
+    assert_eq!(loopdl().args(["analyze", KERNELS, "--proofs"]).run().status, Some(2));
+}

@@ -74,6 +74,7 @@ fn a_long_proof_is_folded_and_can_be_unfolded() {
             &scratch,
             &["explain", "reached(%b20000)", "k.ll", "--program", "mine.dl", "--depth", depth],
         )
+        .arg("--full")
         .succeed()
     };
     assert!(explain("1").contains("├─ reached(%b19999)  mine.dl:10, 2 premises folded\n"));
@@ -101,7 +102,7 @@ arc(1, 4)  mine.dl:2
 
 #[test]
 fn why_a_phi_is_no_recurrence_ends_at_an_instruction() {
-    let answer = explain("addrec(%sum, _, _, _, _)", &[]);
+    let answer = explain("addrec(%sum, _, _, _, _)", &["--full"]);
     assert!(answer.starts_with("addrec(%sum, _, _, _, _) does not hold in total\n"), "{answer}");
     assert!(answer.contains("It ends at:\n  %item = load i64, ptr %p"), "{answer}");
 }

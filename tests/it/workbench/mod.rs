@@ -1,8 +1,11 @@
 //! The rule author's commands.
 
+mod brief;
+mod coverage;
 mod diff;
 mod expectations;
 mod explain;
+mod lsp;
 mod query;
 mod watch;
 
