@@ -1,7 +1,7 @@
 //! Which rules derived no row.
 //!
 //! A rule here is a clause as it is written, or one head of a clause that has several. It is
-//! covered once any of its alternatives derives a row.
+//! covered once any of its alternatives derives a row. A fact is no rule.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -54,6 +54,7 @@ fn counts(program: &Program, rule: &Rule) -> bool {
     let is_written = rule.span != relation.span
         && names.any(|name| relation.name.rsplit('.').next() == Some(name));
     is_written
+        && !rule.body.is_empty()
         && !program.is_invariant(rule.head.relation)
         && top.map_or(!is_for_edits, |top| rule.span.source >= top)
 }

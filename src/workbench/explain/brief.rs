@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::full::branches;
 use super::proof::{Premise, Proofs};
+use super::wording::MOST_INSTRUCTIONS;
 use super::{Explainer, Row};
 use crate::facts::Cell;
 use crate::lang::{Condition, counted};
@@ -103,7 +104,9 @@ impl Explainer<'_> {
                 Premise::Row(place) => place,
                 Premise::Test(at) => {
                     let literal = &step.rule.body[at];
-                    let is_telling = is_own || matches!(literal.condition, Condition::Absent(_));
+                    let is_telling = is_own
+                        || matches!(&literal.condition, Condition::Absent(atom)
+                            if !self.program.relations[atom.relation].is_input);
                     if is_telling && self.names_no_helper(step.rule, literal) {
                         items.push(Item::Text(self.premise(step.rule, literal, &step.bindings)));
                     }
@@ -137,6 +140,7 @@ impl Explainer<'_> {
             }
         }
         let fresh = instructions.into_iter().filter(|it| !seen.instructions.contains(it));
+        let fresh = fresh.filter(|&it| !self.is_plain_jump(it)).take(MOST_INSTRUCTIONS);
         let fresh: Vec<_> = fresh.map(Item::Instruction).collect();
         // If not all fits, the code says more than one more step.
         if is_own {

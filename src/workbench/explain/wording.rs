@@ -18,7 +18,7 @@ use crate::workbench::pattern::entities_spelled;
 use crate::workbench::rows::SpelledRow;
 
 /// How many instructions are shown for one premise.
-const MOST_INSTRUCTIONS: usize = 4;
+pub const MOST_INSTRUCTIONS: usize = 4;
 const LONGEST_INSTRUCTION: usize = 160;
 
 /// Whether a literal is a premise of its own, and not a part of another's text or the head's.
@@ -132,6 +132,11 @@ impl Explainer<'_> {
         self.instructions.contains(&cell)
     }
 
+    /// A `br` with no condition, which explains nothing.
+    pub(super) fn is_plain_jump(&self, inst: Cell) -> bool {
+        self.instruction(inst).is_some_and(|text| text.starts_with("br label "))
+    }
+
     /// Whether a relation is one that its reader can know: a documented one, or one of the user's own.
     pub(super) fn is_shown(&self, relation: RelationId) -> bool {
         let written = self.as_written(relation);
@@ -150,9 +155,10 @@ impl Explainer<'_> {
         }
     }
 
-    /// Who asked for a row is no part of why it holds.
+    /// Who asked for a row is no part of why it holds. The library's own requests are named `wanted_`.
     pub(super) fn is_demand(&self, relation: RelationId) -> bool {
-        self.demands.contains(&relation)
+        let own = &self.program.relations[relation];
+        self.demands.contains(&relation) || own.in_library && own.name.starts_with("wanted_")
     }
 
     pub(super) fn is_library_rule(&self, rule: &Rule) -> bool {

@@ -177,6 +177,27 @@ fn the_runnable_cases_end_as_they_did() {
     assert!(ran >= 5);
 }
 
+/// Between them, these reach the rules that no other file of expectations does.
+#[test]
+fn the_runnable_tests_print_the_same_when_checked_and_when_rewritten() {
+    for entry in std::fs::read_dir(project("tests/runnable")).unwrap() {
+        let (scratch, test) = (Scratch::new(), entry.unwrap().path());
+        let output = |rewrites: &str| {
+            let module = scratch.path("module.bc");
+            loopdl().args(["apply", rewrites]).arg(&test).arg("-o").arg(&module).succeed();
+            lli(&module).succeed()
+        };
+        let expected = output(scratch.write("nothing.dl", "").to_str().unwrap());
+        for rewrites in [
+            "assert-claims",
+            "distribute,interchange,assert-claims",
+            "sink-extracts,fold-phi,hoist,drop-checks,exit-values,lcssa",
+        ] {
+            assert_eq!(output(rewrites), expected, "{test:?}: {rewrites}");
+        }
+    }
+}
+
 #[test]
 fn a_second_run_changes_nothing() {
     let scratch = Scratch::new();

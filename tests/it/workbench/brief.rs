@@ -13,7 +13,7 @@ void clear(struct list *list) {
 }
 long total(const int *a, unsigned n) {
   long sum = 0;
-  for (unsigned i = 0; i != n; i += 2)
+  for (unsigned i = 0; i != n; i += 3)
     sum += a[i];
   return sum;
 }
@@ -106,7 +106,7 @@ fn every_answer_is_short_and_names_no_helper() {
         Regex::new(r"(?:^|[^@\w])([a-z_]+)\(").unwrap(),
     );
     let documented: BTreeSet<&str> =
-        list.lines().filter_map(|line| line.strip_prefix("  ")?.split('(').next()).collect();
+        name.captures_iter(&list).map(|found| found.get(1).unwrap().as_str()).collect();
     let mut atoms = Vec::new();
     for row in rows(&module, "header_phi") {
         let of_phi = [

@@ -94,7 +94,8 @@ fn coverage_lists_the_clauses_of_a_program_that_derived_nothing() {
 
 #[test]
 fn every_rule_of_the_library_derives_a_row_in_the_tests() {
-    let report =
-        loopdl().args(["test", "tests/cases", "tests/rules", "facts", "--coverage"]).succeed();
+    let report = loopdl()
+        .args(["test", "tests/cases", "tests/rules", "tests/runnable", "facts", "--coverage"])
+        .succeed();
     assert!(report.starts_with("coverage: 0 of "), "{report}");
 }

@@ -12,7 +12,7 @@ fn test(comments: &str) -> Ran {
 
 #[test]
 fn the_library_meets_its_expectations() {
-    loopdl().args(["test", "tests/cases", "tests/rules", "facts"]).succeed();
+    loopdl().args(["test", "tests/cases", "tests/rules", "tests/runnable", "facts"]).succeed();
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn relations_columns_and_words_are_completed() {
         ("fast(Phi) :- opcode(Phi, \"lo", &["load", "add"], "nsw"),
         ("fast(Phi) :- phi_kind(kind: \"", &["sum", "unknown"], "load"),
         ("fast(Phi) :- !flag(Phi, ", &["nsw", "flag"], "load"),
-        ("fast(Phi) :- @", &["step"], "addrec"),
+        ("fast(Phi) :- @", &["step"], "header_phi"),
         (".decl slow(phi: ", &["Value", "number"], "addrec"),
     ] {
         let text = format!("{PROGRAM}{typed}");

@@ -404,3 +404,23 @@ latch:
   br i1 %ic, label %outer, label %forever
 }
 ; expect: interchange_obstacle(%outer, odd_branch, %latch)
+
+define void @entered_by_an_indirect_branch(ptr %to) {
+entry:
+  indirectbr ptr %to, [ label %outer ]
+outer:
+  %j = phi i64 [ 0, %entry ], [ %j.next, %latch ]
+  br label %inner
+inner:
+  %i = phi i64 [ 0, %outer ], [ %i.next, %inner ]
+  %i.next = add i64 %i, 1
+  %again = icmp ne i64 %i.next, 8
+  br i1 %again, label %inner, label %latch
+latch:
+  %j.next = add i64 %j, 1
+  %more = icmp ne i64 %j.next, 8
+  br i1 %more, label %outer, label %done
+done:
+  ret void
+}
+; expect: interchange_obstacle(%outer, odd_branch, %entry)

@@ -124,3 +124,17 @@ done:
 }
 ; expect: needs_lcssa(%slot, %loop, %x)
 ; expect-not: needs_lcssa(%slot, _, %done#1)
+
+declare void @may_fail(ptr swifterror)
+
+define void @swifterror_slot(i1 %again) {
+entry:
+  br label %loop
+loop:
+  %slot = alloca swifterror ptr
+  br i1 %again, label %loop, label %done
+done:
+  call void @may_fail(ptr swifterror %slot)
+  ret void
+}
+; expect-not: needs_lcssa(%slot, _, _)

@@ -794,3 +794,23 @@ done:
 !15 = !{!14}
 !16 = distinct !{!16, !13, !"scope"}
 !17 = !{!16}
+
+declare void @writes_anything()
+
+; The inner loop keeps the value, and the outer one calls what may change it.
+define void @kept_in_the_inner_loop_only(ptr %p, i1 %again) {
+entry:
+  br label %outer
+outer:
+  call void @writes_anything()
+  br label %inner
+inner:
+  %seen = load i32, ptr %p
+  br i1 %again, label %inner, label %latch
+latch:
+  br i1 %again, label %outer, label %done
+done:
+  ret void
+}
+; expect: invariant(%seen, %inner)
+; expect-not: invariant(%seen, %outer)
