@@ -19,8 +19,9 @@ use process::{Cost, Result, analyze, floor, loopdl, measure, modules};
 type Part = fn(&Path) -> Result;
 
 /// Each with the program that it needs.
-const PARTS: [(&str, Option<&str>, Part); 8] = [
+const PARTS: [(&str, Option<&str>, Part); 9] = [
     ("analyze", None, time_analysis),
+    ("linked", Some("llvm-link-22"), time_linked),
     ("stages", None, time_stages),
     ("rewrites", None, time_rewrites),
     ("copies", None, time_copies),
@@ -56,15 +57,16 @@ fn compare(arguments: &[OsString]) -> Result {
     Ok(())
 }
 
-/// Prints each command's least cost in some runs, and its ratio to the first one's. Taking turns
+/// Prints each command's median cost in some runs, and its ratio to the first one's. Taking turns
 /// spreads a busy spell of the machine over all of them.
 fn side_by_side(commands: &[(&str, Command)], runs: usize) -> Result<Vec<Cost>> {
-    let mut costs = vec![Cost::UNMEASURED; commands.len()];
+    let mut samples = vec![Vec::new(); commands.len()];
     for _ in 0..runs {
-        for (cost, (_, command)) in costs.iter_mut().zip(commands) {
-            *cost = cost.least(measure(command)?);
+        for (samples, (_, command)) in samples.iter_mut().zip(commands) {
+            samples.push(measure(command)?);
         }
     }
+    let costs: Vec<Cost> = samples.iter().map(|it| Cost::median(it)).collect();
     println!("\n| command | CPU s | ratio | wall s | ratio | peak MB | ratio |");
     println!("|---|---|---|---|---|---|---|");
     let first = costs[0];
@@ -76,18 +78,52 @@ fn side_by_side(commands: &[(&str, Command)], runs: usize) -> Result<Vec<Cost>> 
 }
 
 fn time_analysis(folder: &Path) -> Result {
-    let out = tempfile::tempdir()?;
+    const CHOSEN: &str = "loop,addrec,backedge_count,backedge_bound,backedge_max,monotonic,needs_lcssa,extract_block";
+    let (out, packed) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    measure(loopdl().args(["facts", "--packed", "--out"]).arg(packed.path()).arg(folder))?;
     let with = |options: &[&str]| analyze(folder, out.path(), options);
+    let query = |body: &str| {
+        let mut query = loopdl();
+        query.args(["query", body]).arg(packed.path()).args(ONE_JOB);
+        query
+    };
     let mut commands = vec![
         (FLOOR, floor(folder)?),
-        ("analyze --jobs 1", with(&ONE_JOB)),
-        ("analyze --jobs 2", with(&["--jobs", "2"])),
+        ("eight results", with(&["--jobs", "1", "--relations", CHOSEN])),
+        ("every result", with(&ONE_JOB)),
+        ("every result, two jobs", with(&["--jobs", "2"])),
+        ("backedge_count, from packed facts", query("backedge_count(Loop, Count)")),
+        ("needs_lcssa, from packed facts", query("needs_lcssa(Value, Loop, User)")),
     ];
     if cfg!(feature = "crepe") {
-        let crepe = with(&["--jobs", "1", "--engine", "crepe"]);
-        commands.push(("analyze --jobs 1 --engine crepe", crepe));
+        commands.push(("every result, by crepe", with(&["--jobs", "1", "--engine", "crepe"])));
     }
-    side_by_side(&commands, 15).map(drop)
+    side_by_side(&commands, 9)?;
+    let sizes = modules(folder)?.into_iter().map(|module| megabytes_in(&module));
+    let (ir, packed) = (sizes.sum::<Result<f64>>()?, megabytes_in(packed.path())?);
+    println!("\n{packed:.0} MB of packed facts, {:.2} times the IR", packed / ir);
+    Ok(())
+}
+
+fn time_linked(folder: &Path) -> Result {
+    let out = tempfile::tempdir()?;
+    let (linked, tables) = (out.path().join("linked.bc"), out.path().join("tables"));
+    measure(Command::new("llvm-link-22").args(modules(folder)?).arg("-o").arg(&linked))?;
+    let commands = [
+        ("as one module, one job", analyze(&linked, &tables, &ONE_JOB)),
+        ("as one module, two jobs", analyze(&linked, &tables, &["--jobs", "2"])),
+        (FLOOR, floor(&linked)?),
+    ];
+    side_by_side(&commands, 9).map(drop)
+}
+
+fn megabytes_in(path: &Path) -> Result<f64> {
+    let mut megabytes = 0.0;
+    for entry in walkdir::WalkDir::new(path) {
+        let metadata = entry?.metadata()?;
+        megabytes += if metadata.is_file() { metadata.len() as f64 / 1e6 } else { 0.0 };
+    }
+    Ok(megabytes)
 }
 
 /// A dry run makes the edits and verifies them, and leaves out only the output.
@@ -127,11 +163,7 @@ fn time_dump(folder: &Path) -> Result {
     let mut facts = loopdl();
     facts.arg("facts").arg(folder).arg("--out").arg(out.path()).args(ONE_JOB);
     let costs = side_by_side(&[(FLOOR, floor(folder)?), ("facts", facts)], 3)?;
-    let mut megabytes = 0.0;
-    for entry in walkdir::WalkDir::new(out.path()) {
-        let metadata = entry?.metadata()?;
-        megabytes += if metadata.is_file() { metadata.len() as f64 / 1e6 } else { 0.0 };
-    }
+    let megabytes = megabytes_in(out.path())?;
     let rate = megabytes / (costs[1].cpu - costs[0].cpu);
     println!("\n{megabytes:.0} MB of facts, at {rate:.0} MB for each CPU second beyond the floor");
     Ok(())

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// Undoes a byte-order mark, UTF-16 and CRLF line ends. Other bytes pass unchanged,
-/// since IR text need not be UTF-8.
-pub fn normalize(bytes: &[u8]) -> Result<Cow<'_, [u8]>, &'static str> {
-    let decoded = match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => Cow::Borrowed(rest),
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?.into(),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?.into(),
-        [1..=0x7F, 0, 1..=0x7F, 0, ..] => from_utf16(bytes, u16::from_le_bytes)?.into(),
-        [0, 1..=0x7F, 0, 1..=0x7F, ..] => from_utf16(bytes, u16::from_be_bytes)?.into(),
-        _ => Cow::Borrowed(bytes),
+use encoding_rs::Encoding;
+
+/// Undoes CRLF line ends, and the encoding that a byte-order mark names. Without a mark the bytes
+/// pass unchanged, since IR text need not be UTF-8.
+pub fn normalize(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
+    let decoded = match Encoding::for_bom(bytes) {
+        None => Cow::Borrowed(bytes),
+        Some((encoding, mark)) => encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+            .map(|text| Cow::Owned(text.into_owned().into_bytes()))
+            .ok_or_else(|| format!("the file is marked as {}, and is not", encoding.name()))?,
     };
     if !decoded.contains(&b'\r') {
         return Ok(decoded);
@@ -30,20 +31,21 @@ pub fn normalize(bytes: &[u8]) -> Result<Cow<'_, [u8]>, &'static str> {
     Ok(lines.into())
 }
 
+/// What to tell of text that holds a NUL.
+pub const UNMARKED: &str =
+    "it holds NUL bytes, as UTF-16 without a byte-order mark does; save the file as UTF-8";
+
 /// [`normalize`], for a file that must be Unicode.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    String::from_utf8(normalize(bytes)?.into_owned()).map_err(|error| {
+    let bytes = normalize(bytes)?;
+    if bytes.contains(&0) {
+        return Err(UNMARKED.into());
+    }
+    String::from_utf8(bytes.into_owned()).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
         format!("line {line} is not UTF-8; save the file as UTF-8")
     })
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>, &'static str> {
-    const DAMAGED: &str = "the file starts as UTF-16 but is not valid UTF-16";
-    let (pairs, []) = bytes.as_chunks::<2>() else { return Err(DAMAGED) };
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.map(String::into_bytes).map_err(|_| DAMAGED)
 }
 
 /// Whether a character could command a terminal, end a row or reorder the text around it.

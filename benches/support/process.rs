@@ -23,6 +23,16 @@ impl Cost {
     pub const UNMEASURED: Self =
         Self { cpu: f64::INFINITY, wall: f64::INFINITY, megabytes: f64::INFINITY };
 
+    pub fn median(runs: &[Self]) -> Self {
+        let [cpu, wall, megabytes] =
+            [|it: &Self| it.cpu, |it: &Self| it.wall, |it: &Self| it.megabytes].map(|part| {
+                let mut figures: Vec<f64> = runs.iter().map(part).collect();
+                figures.sort_by(f64::total_cmp);
+                figures[figures.len() / 2]
+            });
+        Self { cpu, wall, megabytes }
+    }
+
     /// Noise only ever adds, so the least of several runs is the best estimate.
     pub fn least(self, other: Self) -> Self {
         Self {

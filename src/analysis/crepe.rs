@@ -165,9 +165,10 @@ fn fold(site: usize, fold: Fold, group: &[Cell], collect: &dyn Fn(&mut Vec<Cell>
 /// Each result of `range` or `in`, as a row.
 #[inline(never)]
 fn results(functor: Builtin, arguments: &[Cell]) -> Matches {
-    let rows = with(|State { context: Context { symbols, .. }, .. }| {
-        let mut results = Results::of(functor, arguments, symbols);
-        std::iter::from_fn(|| results.next(symbols)).map(|it| Row::from_slice(&[it])).collect()
+    let rows = with(|State { context, .. }| {
+        let mut host = engine::Lease::Sole(context);
+        let mut results = Results::of(functor, arguments, &host);
+        std::iter::from_fn(|| results.next(&mut host)).map(|it| Row::from_slice(&[it])).collect()
     });
     Matches(Some(Rc::new(rows)), 0)
 }

@@ -59,6 +59,8 @@ pub struct Analyzer {
     /// The path relations that need a table, because they are wanted or a rule extends them.
     stored_paths: Vec<RelationId>,
     needed_facts: Vec<String>,
+    /// Those for [`Settings::detail`] that the library declares.
+    detail_facts: Vec<&'static str>,
     costs: Vec<RuleCost>,
     /// Once this is set, an evaluation soon ends with an error.
     pub cancelled: Arc<AtomicBool>,
@@ -92,6 +94,8 @@ impl Analyzer {
         }
         needed_facts.sort();
         needed_facts.dedup();
+        let detail_facts =
+            settings.detail.facts().filter(|it| program.library_relation(it).is_some()).collect();
         let costs = vec![RuleCost::default(); program.rules.len()];
         let (bindings, cancelled) = (Arc::new(bindings), Arc::default());
         Ok(Self {
@@ -101,6 +105,7 @@ impl Analyzer {
             inputs,
             stored_paths,
             needed_facts,
+            detail_facts,
             costs,
             cancelled,
         })
@@ -124,7 +129,9 @@ impl Analyzer {
     /// Those, and the ones for [`Settings::detail`] that are on offer.
     pub fn wanted_facts(&self, is_offered: impl Fn(&str) -> bool) -> Vec<String> {
         let mut facts = self.needed_facts.clone();
-        facts.extend(self.settings.detail.facts().filter(|it| is_offered(it)).map(String::from));
+        facts.extend(
+            self.detail_facts.iter().copied().filter(|it| is_offered(it)).map(String::from),
+        );
         facts.sort();
         facts.dedup();
         facts
@@ -147,7 +154,7 @@ impl Analyzer {
         let Facts { symbols, tables, graph } = facts;
         drop(graph);
         let bindings = self.bindings.clone();
-        let mut context = Context { bindings, symbols, algebra: Algebra::default(), paths };
+        let context = Context { bindings, symbols, algebra: Algebra::default(), paths };
         let mut tables = self.input_tables(tables, &context)?;
         given.into_iter().for_each(|(relation, rows)| tables[relation] = Some(rows));
         #[cfg(feature = "crepe")]
@@ -163,7 +170,7 @@ impl Analyzer {
         let Settings { max_rows, profile, trace, .. } = self.settings;
         let (costs, cancelled) = (profile.then_some(&mut self.costs[..]), &self.cancelled);
         let options = engine::Options { max_rows, costs, trace, cancelled };
-        let evaluation = Evaluation::run(&self.schedule, tables, &mut context, options)?;
+        let (evaluation, context) = Evaluation::run(&self.schedule, tables, context, options)?;
         Ok(Database { evaluation, context, places })
     }
 

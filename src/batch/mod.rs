@@ -34,7 +34,7 @@ use shard::Shard;
 /// How a batch runs.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct BatchOptions {
-    /// How many modules to work on at once [default: one for each core]
+    /// How many modules to work on at once, and threads for a large one [default: one for each core]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Take every Nth module; I runs from 1 to N, or from 0 to N-1
@@ -44,6 +44,12 @@ pub struct BatchOptions {
     pub load: LoadOptions,
     #[command(flatten)]
     pub limits: Limits,
+}
+
+impl BatchOptions {
+    pub fn cores(&self) -> NonZeroUsize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    }
 }
 
 /// What one module may cost its worker.
@@ -125,7 +131,7 @@ impl<'a> Batch<'a> {
         let setup = protocol::Setup::new(task, self.options)?;
         let mut summary = Summary::new(self.found.passed_over);
         let mut function_is_missing = true;
-        pool::run(&setup, self.inputs(), &selected, self.options.jobs, |input, reply| {
+        pool::run(&setup, self.inputs(), &selected, self.options.cores(), |input, reply| {
             function_is_missing &= reply.function_is_missing;
             progress.advance(|| {
                 progress::print_llvm_output(&reply.llvm_output);

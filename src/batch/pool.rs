@@ -34,11 +34,10 @@ pub fn run(
     setup: &Setup,
     inputs: &[Input],
     selected: &[usize],
-    jobs: Option<NonZeroUsize>,
+    jobs: NonZeroUsize,
     mut accept: impl FnMut(&Input, Reply) -> Result<()>,
 ) -> Result<()> {
-    let jobs = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let jobs = jobs.min(selected.len());
+    let jobs = jobs.get().min(selected.len());
     let shared = Shared::default();
     thread::scope(|scope| {
         for _ in 0..jobs {

@@ -60,6 +60,8 @@ impl Process {
         let mut leftovers = leftovers();
         let child = Command::new(std::env::current_exe()?)
             .arg("worker")
+            // What the allocator reserves counts towards `--max-memory`, and is a gigabyte otherwise.
+            .env("MIMALLOC_ARENA_RESERVE", "32MiB")
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(stderr.map_or_else(Stdio::null, Stdio::from))

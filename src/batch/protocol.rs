@@ -26,7 +26,7 @@ pub struct Setup {
 
 impl Setup {
     pub fn new<T: Task>(task: &T, options: &BatchOptions) -> Result<Self> {
-        let frame = encode(&(options.limits, &options.load, task))?;
+        let frame = encode(&(options.limits, options.cores(), &options.load, task))?;
         Ok(Self { task_name: T::NAME, limits: options.limits, frame })
     }
 }
@@ -102,10 +102,11 @@ pub fn serve(services: &[Service]) -> Result<()> {
 
 fn serve_task<T: Task>(socket: &UnixStream) -> Result<()> {
     let mut requests = BufReader::new(socket);
-    let (limits, options, task): (Limits, LoadOptions, T) =
+    let (limits, cores, options, task): (Limits, _, LoadOptions, T) =
         decode(&read_frame(&mut requests).map_err(broken)?)?;
     lower_limit(Resource::Data, limits.max_memory.saturating_mul(1 << 20));
     lower_limit(Resource::Core, 0);
+    crate::engine::allow_threads(cores);
 
     let mut work = task.start();
     while let Ok(request) = read_frame(&mut requests) {

@@ -122,7 +122,7 @@ impl<'a> Job<'a> {
 
     fn all_facts(&self, program: &Program, relations: &[String]) -> Result<Facts> {
         const FUNCTION: &str = "function";
-        if self.options.function.is_none() || !self.input.offers(FUNCTION) {
+        if self.options.function.is_none() || !self.input.offers()(FUNCTION) {
             return self.input.facts(self.options, program, relations);
         }
         let mut relations = relations.to_vec();
@@ -137,8 +137,7 @@ impl<'a> Job<'a> {
 
     /// The facts that `analyzer` needs, and those that it can use and the input has.
     pub fn wanted_facts(&self, analyzer: &Analyzer) -> Vec<String> {
-        let is_declared = |name: &str| analyzer.program().library_relation(name).is_some();
-        analyzer.wanted_facts(|name| is_declared(name) && self.input.offers(name))
+        analyzer.wanted_facts(self.input.offers())
     }
 
     /// Loads those, and evaluates it on them.

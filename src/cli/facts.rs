@@ -17,11 +17,14 @@ use crate::output::terminal::{self, counted};
 
 /// Printing the IR costs more than all other facts together, and only people read it.
 const ONLY_ON_REQUEST: &str = "instruction_text";
+/// loopdl computes these from the edges, and nothing else reads packed facts.
+const NOT_WORTH_PACKING: [&str; 2] = ["reaches", "dominates"];
 
-/// Dump each module's facts, as Soufflé reads them
+/// Dump each module's facts, as Soufflé reads them or packed
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   loopdl facts kernel.ll --out facts
+  loopdl facts build/ --out facts --packed
   loopdl facts build/ --out facts --skip reaches,dominates
   loopdl facts kernel.ll --out facts --relations phi,incoming,in_loop")]
 pub struct Args {
@@ -30,6 +33,9 @@ pub struct Args {
     /// Write DIR/<module>/<relation>.facts, in place of an earlier run's dumps
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Write DIR/<module>/facts.packed instead: a fraction of the size, and the fastest INPUT
+    #[arg(long)]
+    packed: bool,
     /// The relations to dump, results included [default: every fact but instruction_text]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     relations: Vec<String>,
@@ -49,6 +55,7 @@ pub struct DumpTask {
     analysis: Analysis,
     out: OsString,
     staging: OsString,
+    is_packed: bool,
 }
 
 impl Task for DumpTask {
@@ -62,7 +69,8 @@ impl Task for DumpTask {
         Ok(move |job: &Job<'_>| {
             let database = job.evaluate(&mut analyzer)?;
             let folder = Destination::staged(Path::new(&self.staging), job.index);
-            dump::write(&folder, &database, analyzer.program(), &relations)
+            let write = if self.is_packed { dump::packed::write } else { dump::write };
+            write(&folder, &database, analyzer.program(), &relations)
                 .map_err(cannot_write(Path::new(&self.out)))?;
             Ok((job.index, Profile::take(&mut analyzer, settings.profile)))
         })
@@ -72,7 +80,11 @@ impl Task for DumpTask {
 pub fn run(args: Args) -> Result<ExitCode> {
     let program = args.rules.load(None)?;
     let mut wanted = match &args.relations[..] {
-        [] => relations_where(&program, |it| it.is_input && it.name != ONLY_ON_REQUEST),
+        [] => relations_where(&program, |it| {
+            it.is_input
+                && it.name != ONLY_ON_REQUEST
+                && !(args.packed && NOT_WORTH_PACKING.contains(&&*it.name))
+        }),
         names => relations_named(&program, names)?,
     };
     let skipped = relations_named(&program, &args.skip)?;
@@ -84,6 +96,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         analysis: Analysis::new(program, wanted, args.engine.settings(Detail::Rows)),
         out: args.out.into(),
         staging: destination.staging().into(),
+        is_packed: args.packed,
     };
     let (mut profile, mut finished) = (Profile::default(), 0);
     let summary = batch.run(&task, |input, (index, costs)| {

@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let read = || RuleFiles::read(args.rules.rules.as_deref(), Some(&args.program));
     let task_for = |program| task(&args, program, &batch, own_facts.clone());
     if args.watch {
-        return watch(&batch, args.batch.jobs, read, task_for);
+        return watch(&batch, args.batch.cores(), read, task_for);
     }
     task_for(read()?.load_and_warn(None)?)?.run(&batch)
 }

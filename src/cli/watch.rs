@@ -21,7 +21,7 @@ const SETTLE: Duration = Duration::from_millis(5);
 /// Answers, and answers again whenever `read` gives other text, until it is interrupted.
 pub fn watch(
     batch: &Batch<'_>,
-    jobs: Option<NonZeroUsize>,
+    jobs: NonZeroUsize,
     read: impl Fn() -> Result<RuleFiles>,
     task_for: impl Fn(Program) -> Result<ResultsTask>,
 ) -> Result<ExitCode> {
@@ -69,7 +69,7 @@ fn answer(
     batch: &Batch<'_>,
     resident: &Resident,
     task: &ResultsTask,
-    jobs: Option<NonZeroUsize>,
+    jobs: NonZeroUsize,
     is_outdated: impl Fn() -> bool,
 ) -> Result<()> {
     task.present(batch, |accept| {

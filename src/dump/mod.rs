@@ -2,14 +2,17 @@
 //!
 //! Beside them lie two files that Soufflé ignores and that a folder made by hand may lack:
 //! a [`Label`], and the entities in layout order, so that results come in the IR's order.
+//! A [`packed`] dump has one file in place of all but the label.
 
 mod destination;
 mod entities;
+pub mod packed;
 mod read;
 mod record;
 mod table;
 mod write;
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -84,8 +87,14 @@ fn file_of(folder: &Path, relation: &str) -> PathBuf {
     folder.join(format!("{relation}.facts"))
 }
 
-pub fn holds(folder: &Path, relation: &str) -> bool {
-    file_of(folder, relation).exists()
+/// Tells whether a dump has a relation. Damage is left for when its facts are read.
+pub fn holds(folder: &Path) -> impl Fn(&str) -> bool {
+    let packed =
+        LazyCell::new(move || packed::file_of(folder).map(|file| packed::Packed::open(&file)));
+    move |relation| match &*packed {
+        Some(packed) => packed.as_ref().is_ok_and(|packed| packed.holds(relation)),
+        None => file_of(folder, relation).exists(),
+    }
 }
 
 /// Whether a dump that lacks one of the library's facts is read as if that had no row.
@@ -95,7 +104,7 @@ pub fn is_optional(relation: &str) -> bool {
 
 /// Whether loopdl wrote a dump in this folder.
 pub fn is_marked(folder: &Path) -> bool {
-    folder.join(LABEL).exists()
+    folder.join(LABEL).exists() || folder.join(packed::FILE).exists()
 }
 
 pub fn has_facts(folder: &Path) -> bool {
@@ -104,7 +113,8 @@ pub fn has_facts(folder: &Path) -> bool {
 
 /// Whether a file in a dump's folder belongs to the dump.
 pub fn is_part(file: &Path) -> bool {
-    is_facts(file) || [LABEL, ENTITIES, MANIFEST].iter().any(|name| file.ends_with(name))
+    is_facts(file)
+        || [LABEL, ENTITIES, MANIFEST, packed::FILE].iter().any(|name| file.ends_with(name))
 }
 
 fn is_facts(file: &Path) -> bool {

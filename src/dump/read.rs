@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::entities::Entities;
+use super::packed::{self, Packed};
 use super::table::TableText;
 use super::{DEFINED, ENTITIES, FORMAT, Label, file_of, is_optional};
 use crate::error::{Error, Result};
@@ -19,6 +20,17 @@ pub fn read(
     relations: &[&Relation],
     function: Option<&str>,
 ) -> Result<Facts> {
+    let facts = match packed::file_of(folder) {
+        Some(file) => Packed::open(&file)?.facts(program, relations)?,
+        None => read_texts(folder, program, relations)?,
+    };
+    Ok(match function {
+        Some(name) => facts.about(&facts.symbols.functions_named(name)),
+        None => facts,
+    })
+}
+
+fn read_texts(folder: &Path, program: &Program, relations: &[&Relation]) -> Result<Facts> {
     if let Some(Label { format, .. }) = Label::read(folder)?.filter(|label| label.format != FORMAT)
     {
         return Err(Error::input(format!(
@@ -57,9 +69,6 @@ pub fn read(
             facts.tables.insert(relation.name.clone(), table);
         }
     }
-    if let Some(name) = function {
-        facts = facts.about(&facts.symbols.functions_named(name));
-    }
     Ok(facts)
 }
 
@@ -70,6 +79,11 @@ pub fn read_table(
     relation: &Relation,
     symbols: &mut Symbols,
 ) -> Result<Table> {
+    if let Some(file) =
+        packed::file_of(folder).filter(|_| !file_of(folder, &relation.name).exists())
+    {
+        return Packed::open(&file)?.table_about(program, relation, symbols);
+    }
     read_file(folder, relation)?.parse(program, symbols, |field, _, symbols| symbols.resolve(field))
 }
 

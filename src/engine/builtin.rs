@@ -21,6 +21,34 @@ pub fn constant(term: &Term, symbols: &mut Symbols) -> Option<Cell> {
     }
 }
 
+#[inline(always)]
+pub fn is_met(comparison: Comparison, is_equal: bool, order: impl FnOnce() -> Ordering) -> bool {
+    match comparison {
+        Comparison::Equal => is_equal,
+        Comparison::NotEqual => !is_equal,
+        _ => match order() {
+            Ordering::Less => matches!(comparison, Comparison::Less | Comparison::LessOrEqual),
+            Ordering::Equal => {
+                matches!(comparison, Comparison::LessOrEqual | Comparison::GreaterOrEqual)
+            }
+            Ordering::Greater => {
+                matches!(comparison, Comparison::Greater | Comparison::GreaterOrEqual)
+            }
+        },
+    }
+}
+
+/// The result of an operator, if it and both its operands are small numbers. That needs no host.
+#[inline]
+pub fn small_arithmetic(builtin: Builtin, arguments: &[Cell]) -> Option<Cell> {
+    let [left, right] = arguments else { return None };
+    Cell::small_number(arithmetic(
+        builtin,
+        left.as_small_number()?,
+        Some(right.as_small_number()?),
+    )?)
+}
+
 pub struct Builtins {
     /// Buffers for the text of two arguments.
     texts: [String; 2],
@@ -35,7 +63,7 @@ impl Builtins {
         Self { texts: Default::default(), patterns: FxHashMap::default(), text_bytes_left }
     }
 
-    #[inline]
+    #[cfg(feature = "crepe")]
     pub fn compare(
         &mut self,
         left: Cell,
@@ -43,14 +71,7 @@ impl Builtins {
         right: Cell,
         host: &impl Host,
     ) -> bool {
-        match comparison {
-            Comparison::Equal => left == right,
-            Comparison::NotEqual => left != right,
-            Comparison::Less => self.order(left, right, host).is_lt(),
-            Comparison::LessOrEqual => self.order(left, right, host).is_le(),
-            Comparison::Greater => self.order(left, right, host).is_gt(),
-            Comparison::GreaterOrEqual => self.order(left, right, host).is_ge(),
-        }
+        is_met(comparison, left == right, || self.order(left, right, host))
     }
 
     /// Symbols compare by their text, so that no answer depends on how they were numbered.

@@ -1,12 +1,13 @@
 //! One module's relations: how to derive them, and questions about them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::builtin::constant;
 use super::fixpoint::{Derived, Options, Run};
-use super::host::Host;
+use super::host::{Host, Lease};
 use super::join::{Join, Machine, Sink};
 use super::plan::{Lowering, Progress, Schedule};
+use super::threads;
 use crate::error::Result;
 use crate::facts::{Cell, Table};
 use crate::lang::{Literal, RelationId, Term};
@@ -19,18 +20,30 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    /// `facts` has an entry for each relation: the rows it starts with, if any.
-    pub fn run(
+    /// `facts` has an entry for each relation: the rows it starts with, if any. The host is given back.
+    pub fn run<H: Host>(
         schedule: &Schedule,
         facts: Vec<Option<Table>>,
-        host: &mut impl Host,
+        mut host: H,
         options: Options<'_>,
-    ) -> Result<Self> {
-        let max_rows = options.max_rows;
-        let registers = registers(schedule.variables, &schedule.constants, host);
-        let machine = Machine::new(registers, max_rows, options.cancelled.clone());
-        let derived = Run::new(schedule, machine, host, options).strata(facts)?;
-        Ok(Self { derived, computed: schedule.computed.clone(), max_rows })
+    ) -> Result<(Self, H)> {
+        let Options { max_rows, cancelled, .. } = options;
+        let registers = registers(schedule.variables, &schedule.constants, &mut host);
+        let machine = Machine::new(registers, max_rows, cancelled.clone());
+        let is_plain = !options.trace && options.costs.is_none();
+        let derived = match (is_plain && host.symbols().is_large()).then(threads::pool).flatten() {
+            Some(pool) => {
+                let shared = Mutex::new(host);
+                let derived = threads::strata(pool, schedule, facts, &machine, &shared, cancelled)?;
+                host = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+                derived
+            }
+            None => {
+                let (empty, host) = (Derived::empty(schedule), Lease::Sole(&mut host));
+                Run::new(schedule, empty, machine, host, options).strata(facts)?
+            }
+        };
+        Ok((Self { derived, computed: schedule.computed.clone(), max_rows }, host))
     }
 
     /// Holds what another engine derived: a table for each relation.
@@ -40,8 +53,7 @@ impl Evaluation {
         let store = |table: Table| {
             Store::complete(table.arity(), Pending::of_table(table, usize::MAX).take())
         };
-        let stores = tables.into_iter().map(store).collect();
-        let derived = Derived { stores, rounds: Default::default() };
+        let derived = Derived::new(tables.into_iter().map(store).map(Arc::new).collect());
         Self { derived, computed: Vec::new(), max_rows: usize::MAX }
     }
 
@@ -80,7 +92,7 @@ impl Evaluation {
         let mut machine = Machine::new(registers, self.max_rows, Arc::default());
         let mut sink = Sink::Registers { found: &mut found, limit };
         // Reaching the limit or the budget just ends the search.
-        _ = Join::new(&self.derived.stores, &mut machine, host).run(&plan, &mut sink);
+        _ = Join::new(&self.derived.stores, &mut machine, Lease::Sole(host)).run(&plan, &mut sink);
         let bound = progress.bound();
         let solution = |registers: Vec<Cell>| {
             registers.into_iter().zip(bound).map(|(cell, bound)| bound.then_some(cell)).collect()

@@ -1,5 +1,6 @@
 //! Evaluates a schedule on one module's facts: stratum by stratum, semi-naively.
 
+use std::slice::from_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -8,13 +9,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::builtin::TEXT_BYTES_PER_ROW;
-use super::host::{Host, Stop};
+use super::crew::{Crew, Share};
+use super::host::{Host, Lease, Stop};
 use super::join::{Join, Machine, Sink, VISITS_PER_ROW};
-use super::plan::{LastRead, Member, Schedule, Stratum, Task};
+use super::plan::{Member, Schedule, Stratum, Task, Touched};
 use super::rows::{Pending, Store, stride};
 use crate::error::{Error, Result};
 use crate::facts::{Cell, Table};
-use crate::lang::RelationId;
+use crate::lang::{MAX_ARITY, RelationId};
 
 /// What one of the program's rules has cost so far.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -47,16 +49,42 @@ pub struct Options<'a> {
 
 pub struct Derived {
     /// By relation.
-    pub stores: Vec<Store>,
+    pub stores: Vec<Arc<Store>>,
     /// In a traced run, when each row appeared.
     pub rounds: FxHashMap<(RelationId, Vec<Cell>), u32>,
+    /// By arity, what stands for every relation that has no rows.
+    empty: Vec<Arc<Store>>,
+}
+
+impl Derived {
+    pub fn new(stores: Vec<Arc<Store>>) -> Self {
+        Self { stores, rounds: FxHashMap::default(), empty: Vec::new() }
+    }
+
+    pub fn empty(schedule: &Schedule) -> Self {
+        let empty = Vec::from_iter((0..=MAX_ARITY).map(|arity| Arc::new(Store::empty(arity))));
+        let stores = schedule.arities.iter().map(|&arity| empty[arity].clone()).collect();
+        Self { empty, ..Self::new(stores) }
+    }
+
+    /// Gives up what only rules needed of a relation.
+    pub fn free(&mut self, &Touched { relation, is_wanted }: &Touched, schedule: &Schedule) {
+        let store = &mut self.stores[relation];
+        if is_wanted {
+            Arc::get_mut(store).into_iter().for_each(Store::drop_indexes);
+        } else if store.len() > 0 {
+            *store = self.empty[schedule.arities[relation]].clone();
+        }
+    }
 }
 
 pub struct Run<'a, 'o, H> {
     schedule: &'a Schedule,
-    derived: Derived,
+    pub derived: Derived,
     machine: Machine,
-    host: &'a mut H,
+    host: Lease<'a, H>,
+    /// The other threads, if there are any.
+    crew: Option<Crew<'a, H>>,
     options: Options<'o>,
     round: u32,
     /// Where one relation after another gathers its rows.
@@ -73,55 +101,49 @@ struct Waiting {
 impl<'a, 'o, H: Host> Run<'a, 'o, H> {
     pub fn new(
         schedule: &'a Schedule,
+        derived: Derived,
         machine: Machine,
-        host: &'a mut H,
+        host: Lease<'a, H>,
         options: Options<'o>,
     ) -> Self {
-        let stores = schedule.arities.iter().map(|&arity| Store::empty(arity)).collect();
-        let derived = Derived { stores, rounds: FxHashMap::default() };
-        Self { schedule, derived, machine, host, options, round: 0, room: Vec::new() }
+        let crew = Crew::sharing(&host);
+        Self { schedule, derived, machine, host, crew, options, round: 0, room: Vec::new() }
     }
 
     pub fn strata(mut self, mut facts: Vec<Option<Table>>) -> Result<Derived> {
         let schedule = self.schedule;
         for stratum in &schedule.strata {
-            match schedule.members[stratum.members.clone()] {
-                [Member { relation: only, .. }]
-                    if schedule.computed.contains(&only) && facts[only].is_none() =>
-                {
-                    self.derived.stores[only] = Store::computed();
-                }
-                _ => self.stratum(stratum, &mut facts)?,
-            }
+            self.stratum(stratum, |relation| facts[relation].take())?;
             if !self.options.trace {
-                schedule.last_reads[stratum.last_reads.clone()].iter().for_each(|it| self.free(it));
+                let last_reads = &schedule.touched[stratum.touched.start..][..stratum.last_reads];
+                last_reads.iter().for_each(|it| self.derived.free(it, schedule));
             }
         }
         Ok(self.derived)
     }
 
-    fn free(&mut self, &LastRead { relation, is_wanted }: &LastRead) {
-        let store = &mut self.derived.stores[relation];
-        if is_wanted {
-            store.drop_indexes();
-        } else if store.len() > 0 {
-            *store = Store::empty(self.schedule.arities[relation]);
-        }
-    }
-
-    fn stratum(&mut self, stratum: &Stratum, facts: &mut [Option<Table>]) -> Result<()> {
+    /// `facts` gives up the rows that a relation starts with.
+    #[inline]
+    pub fn stratum(
+        &mut self,
+        stratum: &Stratum,
+        mut facts: impl FnMut(RelationId) -> Option<Table>,
+    ) -> Result<()> {
         let members = &self.schedule.members[stratum.members.clone()];
         let once = &self.schedule.tasks[stratum.once.clone()];
         let has_rules = stratum.is_recursive || !once.is_empty();
         if let (&[Member { relation, .. }], false) = (members, stratum.is_recursive) {
-            let waiting = self.start(relation, facts[relation].take(), has_rules);
+            let facts = facts(relation);
+            if facts.is_none() && self.schedule.computed.contains(&relation) {
+                self.derived.stores[relation] = Arc::new(Store::computed());
+                return Ok(());
+            }
+            let waiting = self.start(relation, facts, has_rules);
             return self.complete(relation, waiting, once);
         }
-        let start = |it: &Member| self.start(it.relation, facts[it.relation].take(), has_rules);
+        let start = |it: &Member| self.start(it.relation, facts(it.relation), has_rules);
         let mut waiting: Vec<Waiting> = members.iter().map(start).collect();
-        for task in once {
-            self.task(task, None, &mut waiting[task.head as usize])?;
-        }
+        self.tasks(once.iter().map(|task| (task, None)), &mut waiting, |_| {})?;
         self.recurse(members, &mut waiting)
     }
 
@@ -146,9 +168,7 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         mut waiting: Waiting,
         rules: &[Task],
     ) -> Result<()> {
-        for task in rules {
-            self.task(task, None, &mut waiting)?;
-        }
+        self.tasks(rules.iter().map(|task| (task, None)), from_mut(&mut waiting), |_| {})?;
         self.round += 1;
         let cells = waiting.rows.take_and_leave(&mut self.room);
         if cells.is_empty() {
@@ -157,7 +177,8 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         if waiting.rule.is_some() {
             self.note_round(relation, &cells);
         }
-        self.derived.stores[relation] = Store::complete(self.schedule.arities[relation], cells);
+        self.derived.stores[relation] =
+            Arc::new(Store::complete(self.schedule.arities[relation], cells));
         self.check_size(relation, waiting.rule)
     }
 
@@ -166,7 +187,13 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
     fn recurse(&mut self, members: &[Member], waiting: &mut [Waiting]) -> Result<()> {
         let mut to_advance: Vec<usize> =
             (0..members.len()).filter(|&member| !waiting[member].rows.is_empty()).collect();
-        let mut changed = Vec::new();
+        let (schedule, mut changed) = (self.schedule, Vec::new());
+        if to_advance.is_empty() {
+            return Ok(());
+        }
+        for &Member { relation, .. } in members {
+            self.derived.stores[relation] = Arc::new(Store::empty(schedule.arities[relation]));
+        }
         while !to_advance.is_empty() {
             if self.options.cancelled.load(Ordering::Relaxed) {
                 return Err(cancellation());
@@ -175,33 +202,58 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
             for member in to_advance.drain(..) {
                 let relation = members[member].relation;
                 let mut recent = waiting[member].rows.take();
-                self.derived.stores[relation].advance(&mut recent);
+                self.own(relation).advance(&mut recent);
                 self.check_size(relation, waiting[member].rule)?;
                 self.note_round(relation, &recent);
                 changed.push((member, recent));
             }
-            for (member, recent) in changed.drain(..) {
-                let tasks = &self.schedule.tasks[members[member].on_recent.clone()];
-                for task in tasks.iter().filter(|_| !recent.is_empty()) {
-                    if self.task(task, Some(&recent), &mut waiting[task.head as usize])? {
-                        to_advance.push(task.head as usize);
-                    }
-                }
-                waiting[member].rows.reuse(recent);
-            }
+            let shares =
+                changed.iter().filter(|it| !it.1.is_empty()).flat_map(|(member, recent)| {
+                    let tasks = &schedule.tasks[members[*member].on_recent.clone()];
+                    tasks.iter().map(|task| (task, Some(&recent[..])))
+                });
+            self.tasks(shares, waiting, |head| to_advance.push(head))?;
+            changed.drain(..).for_each(|(member, recent)| waiting[member].rows.reuse(recent));
             to_advance.sort_unstable();
             to_advance.dedup();
         }
-        members.iter().for_each(|member| self.derived.stores[member.relation].finish());
+        members.iter().for_each(|it| self.own(it.relation).finish());
         Ok(())
     }
 
-    /// Runs a rule, on the `recent` rows of its driver if it has one. Says whether it matched.
+    fn own(&mut self, relation: RelationId) -> &mut Store {
+        Arc::get_mut(&mut self.derived.stores[relation]).expect("no other stratum has seen it yet")
+    }
+
+    /// Runs rules, and tells `matched` of the place in `waiting` of each that did.
     #[inline]
-    fn task(&mut self, task: &Task, recent: Option<&[Cell]>, head: &mut Waiting) -> Result<bool> {
-        let stores = &self.derived.stores;
-        let is_idle = task.premises.iter().any(|&premise| stores[premise as usize].len() == 0);
-        if is_idle { Ok(false) } else { self.join(task, recent, head) }
+    fn tasks<'s>(
+        &mut self,
+        shares: impl Iterator<Item = Share<'s>> + Clone,
+        waiting: &mut [Waiting],
+        mut matched: impl FnMut(usize),
+    ) -> Result<()> {
+        let (stores, machine) = (&self.derived.stores, &self.machine);
+        let shared = self.crew.as_ref().and_then(|it| it.run(shares.clone(), stores, machine));
+        let Some(outcomes) = shared else {
+            for (task, recent) in shares {
+                let head = task.head as usize;
+                if !task.is_idle(&self.derived.stores)
+                    && self.join(task, recent, &mut waiting[head])?
+                {
+                    matched(head);
+                }
+            }
+            return Ok(());
+        };
+        for (task, rows) in outcomes {
+            let (head, rule) = (task.head as usize, task.rule as usize);
+            let added = rows.and_then(|rows| waiting[head].rows.append(rows));
+            added.map_err(|stop| self.over_budget(rule, stop))?;
+            waiting[head].rule = Some(rule);
+            matched(head);
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -215,11 +267,8 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
         let started = self.options.costs.is_some().then(Instant::now);
         let mut rows = 0;
         let mut sink = Sink::Rows { pending: &mut waiting.rows, derived: &mut rows };
-        let mut join = Join::new(stores, &mut self.machine, self.host);
-        let outcome = match recent {
-            Some(recent) => join.scan_recent(task.plan(), &task.sieves, recent, &mut sink),
-            None => join.run(task.plan(), &mut sink),
-        };
+        let mut join = Join::new(stores, &mut self.machine, self.host.sublet());
+        let outcome = join.task(task, recent, &mut sink);
         let visits = join.visits as u64;
         if rows > 0 {
             waiting.rule = Some(rule);

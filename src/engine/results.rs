@@ -1,5 +1,6 @@
 //! The functors that have many results: `range`, `in`, and the entities of a name.
 
+use super::host::{Host, Lease};
 use crate::facts::{Cell, Symbols};
 use crate::lang::Builtin;
 
@@ -11,15 +12,15 @@ pub enum Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    pub fn of(functor: Builtin, arguments: &'a [Cell], symbols: &Symbols) -> Self {
+    pub fn of(functor: Builtin, arguments: &'a [Cell], host: &Lease<'_, impl Host>) -> Self {
         match functor {
-            Builtin::Range => Self::range(arguments, symbols).unwrap_or(Self::Members(&[])),
-            Builtin::Named => {
-                let name = symbols.as_text(arguments[0]);
-                Self::Entities(
-                    name.map_or_else(|| arguments.into(), |name| symbols.entities_spelled(name)),
-                )
-            }
+            Builtin::Range => host
+                .read(|host| Self::range(arguments, host.symbols()))
+                .unwrap_or(Self::Members(&[])),
+            Builtin::Named => Self::Entities(host.read(|host| {
+                let (symbols, name) = (host.symbols(), host.symbols().as_text(arguments[0]));
+                name.map_or_else(|| arguments.into(), |name| symbols.entities_spelled(name))
+            })),
             _ => Self::Members(arguments),
         }
     }
@@ -35,7 +36,7 @@ impl<'a> Results<'a> {
     }
 
     /// Each comes once, so that a `count` sees the same whether it lists them or tests for them.
-    pub fn next(&mut self, symbols: &mut Symbols) -> Option<Cell> {
+    pub fn next(&mut self, host: &mut Lease<'_, impl Host>) -> Option<Cell> {
         match self {
             Self::Members(members) => loop {
                 let member = members.split_off_first()?;
@@ -46,7 +47,7 @@ impl<'a> Results<'a> {
             Self::Entities(entities) => entities.pop(),
             Self::Range { length: ..=0, .. } => None,
             Self::Range { from, step, length } => {
-                let number = symbols.number(*from as i64);
+                let number = host.write(|host| host.symbols_mut().number(*from as i64));
                 (*from, *length) = (*from + *step, *length - 1);
                 Some(number)
             }

@@ -52,9 +52,14 @@ impl Cell {
 
     /// The cell for a number that needs no table.
     #[inline]
-    pub(super) fn small_number(number: i64) -> Option<Self> {
+    pub fn small_number(number: i64) -> Option<Self> {
         let half = i64::from(ZERO - SMALL_NUMBER);
         (-half..half).contains(&number).then(|| Self(ZERO.wrapping_add(number as u32)))
+    }
+
+    #[inline]
+    pub fn as_small_number(self) -> Option<i64> {
+        (self.0 >= SMALL_NUMBER).then(|| (self.0.wrapping_sub(ZERO) as i32).into())
     }
 
     const fn tagged(first: u32, end: u32, index: usize) -> Self {
@@ -73,8 +78,33 @@ impl Cell {
         }
     }
 
+    /// Whether it stands for anything is for [`Cells`] to say.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
     /// The cell as an integer that sorts as the cell does.
     pub const fn bits(self) -> u32 {
         self.0
+    }
+}
+
+/// A set of cells: the first so many of each sort.
+#[derive(Clone, Copy, Default)]
+pub struct Cells {
+    pub entities: u32,
+    pub texts: u32,
+    pub wide_numbers: u32,
+    pub has_small_numbers: bool,
+}
+
+impl Cells {
+    /// It takes no branch.
+    #[inline]
+    pub fn contains(self, Cell(bits): Cell) -> bool {
+        (bits < self.entities)
+            | (bits.wrapping_sub(TEXT) < self.texts)
+            | (bits.wrapping_sub(WIDE_NUMBER) < self.wide_numbers)
+            | (bits >= SMALL_NUMBER) & self.has_small_numbers
     }
 }

@@ -10,7 +10,7 @@ mod texts;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use cell::{Cell, Content};
+pub use cell::{Cell, Cells, Content};
 pub use places::{Detail, Place, Places};
 pub use symbols::{Name, Symbols};
 pub use table::Table;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::records::Records;
 use super::texts::Texts;
-use super::{Cell, Content};
+use super::{Cell, Cells, Content};
 use crate::demangle;
 
 /// How an entity is spelled, without its function.
@@ -53,8 +53,48 @@ pub struct Symbols {
 }
 
 impl Symbols {
+    pub fn with_room_for(entities: usize) -> Self {
+        Self { entities: Vec::with_capacity(entities), ..Self::default() }
+    }
+
     pub fn entity_count(&self) -> usize {
         self.entities.len()
+    }
+
+    /// Whether the module is worth several threads.
+    pub fn is_large(&self) -> bool {
+        self.entities.len() >= 50_000
+    }
+
+    /// What [`Self::add_entity`] was given, in order.
+    pub fn entities(&self) -> impl Iterator<Item = (Option<Cell>, Name<'_>)> {
+        let text = |start: u32, end: u32| &self.names[start as usize..end as usize];
+        self.entities.iter().map(move |&Entity { function, name }| {
+            let name = match name {
+                StoredName::Printed { start, end } => Name::Printed(text(start, end)),
+                StoredName::Numbered(number) => Name::Numbered(number),
+                StoredName::Position { block, position } => Name::Position { block, position },
+                StoredName::Typed { start, value, end } => {
+                    Name::Typed { ty: text(start, value - 1), value: text(value, end) }
+                }
+            };
+            (function, name)
+        })
+    }
+
+    pub fn texts(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.texts.iter()
+    }
+
+    pub fn wide_numbers(&self) -> &[i64] {
+        &self.wide_numbers
+    }
+
+    /// The entities, texts and numbers that are here.
+    pub fn cells(&self) -> Cells {
+        let [entities, texts, wide_numbers] =
+            [self.entities.len(), self.texts().len(), self.wide_numbers.len()].map(|it| it as u32);
+        Cells { entities, texts, wide_numbers, has_small_numbers: true }
     }
 
     /// Adds the next entity. `function` holds a local, and is a defined function itself.

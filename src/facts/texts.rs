@@ -24,6 +24,10 @@ impl Texts {
         text_at(&self.all, &self.ends, index)
     }
 
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.ends.len()).map(|index| self.get(index))
+    }
+
     pub fn intern(&mut self, text: &str) -> usize {
         if self.indices.capacity() == 0 {
             self.indices = HashTable::with_capacity(FIRST_ROOM);

@@ -119,10 +119,7 @@ impl<'a> Search<'a> {
                 self.reads_output |= self.output.is(Path::new("/dev/stdin"));
                 self.stream(io::stdin(), path, place)
             }
-            _ if self.output.replaces_dump(path) => {
-                Err(Error::usage("this run would replace the dump; give --out another folder")
-                    .about(&name))
-            }
+            _ if self.output.replaces_dump(path) => Err(Error::usage(REPLACES_DUMP).about(&name)),
             Ok(metadata) if metadata.is_dir() => {
                 self.folder(path);
                 Ok(())
@@ -222,6 +219,15 @@ impl<'a> Search<'a> {
             Format::Archive if place != Place::Archive => {
                 self.archive(data, storage, path, name)?
             }
+            Format::PackedFacts => match storage {
+                Storage::File(file, 0)
+                    if !self.output.replaces_dump(file.parent().unwrap_or(file)) =>
+                {
+                    self.found.inputs.push(Input::dump(file));
+                }
+                Storage::File(_, 0) => return Err(Error::usage(REPLACES_DUMP).about(name)),
+                _ => return Err(Error::input("packed facts must be a file of their own")),
+            },
             Format::Foreign(what) if is_named || is_named_as_ir(path) => {
                 return Err(Error::input(format!("this is {what}")));
             }
@@ -324,6 +330,7 @@ impl<'a> Search<'a> {
     }
 }
 
+const REPLACES_DUMP: &str = "this run would replace the dump; give --out another folder";
 const HOW_TO_EMBED: &str = "compile with clang and -flto or -fembed-bitcode";
 
 /// The paths in a list, one to a line or ended by NULs. Text is a list if it names a file.

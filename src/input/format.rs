@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::dump::packed;
 use crate::llvm::is_bitcode;
 use crate::text;
 
@@ -16,6 +17,7 @@ pub enum Format {
     Object,
     Source,
     CompilationDatabase,
+    PackedFacts,
     /// What the file is, and what to do about it.
     Foreign(&'static str),
     Other,
@@ -42,6 +44,8 @@ impl Format {
             Self::Ir
         } else if head.starts_with(b"!<arch>\n") || head.starts_with(b"!<thin>\n") {
             Self::Archive
+        } else if head.starts_with(packed::MAGIC) || path.ends_with(packed::FILE) {
+            Self::PackedFacts
         } else if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)) {
             Self::Foreign(what)
         } else if is_object(head) {

@@ -68,9 +68,6 @@ impl Default for LoadOptions {
     }
 }
 
-/// In entities.
-const HUGE_MODULE: usize = 50_000;
-
 impl LoadOptions {
     fn check_size(&self, bytes: u64) -> Result<()> {
         if bytes <= self.max_module_size.saturating_mul(1 << 20) {
@@ -104,12 +101,12 @@ enum Origin {
 }
 
 impl Input {
-    /// A folder of `.facts` files.
+    /// A folder of `.facts` files, or packed facts or their folder.
     pub fn dump(folder: &Path) -> Self {
         Self { name: name_of(folder), origin: Origin::Dump(folder.into()) }
     }
 
-    /// The folder, if this is a dump.
+    /// The folder or the packed file, if this is a dump.
     pub fn dump_folder(&self) -> Option<&Path> {
         match &self.origin {
             Origin::Dump(folder) => Some(Path::new(folder)),
@@ -125,9 +122,10 @@ impl Input {
         }
     }
 
-    /// Whether [`Self::facts`] can give a relation. Only a dump can lack one.
-    pub fn offers(&self, relation: &str) -> bool {
-        self.dump_folder().is_none_or(|folder| dump::holds(folder, relation))
+    /// Tells whether [`Self::facts`] can give a relation. Only a dump can lack one.
+    pub fn offers(&self) -> impl Fn(&str) -> bool {
+        let holds = self.dump_folder().map(dump::holds);
+        move |relation| holds.as_ref().is_none_or(|holds| holds(relation))
     }
 
     /// The verified module, after `--passes`.
@@ -163,11 +161,9 @@ impl Input {
         let function = options.function.as_deref();
         match self.dump_folder() {
             Some(folder) if options.passes.is_none() => {
-                let declared = |name: &String| {
-                    let fact =
-                        program.library_relation(name).filter(|&id| program.relations[id].is_input);
-                    Some(&program.relations[fact.or_else(|| program.relation(name))?])
-                };
+                let inputs: Vec<_> = program.inputs().collect();
+                // The library's come first, and a program may declare one again.
+                let declared = |name: &String| inputs.iter().copied().find(|it| it.name == *name);
                 dump::read(
                     folder,
                     program,
@@ -179,9 +175,10 @@ impl Input {
             None => {
                 let max_loop_depth = options.max_loop_depth;
                 let request = extract::Request { relations, function, max_loop_depth };
-                let facts = extract::extract(&self.module(options)?, &request)?;
-                if facts.symbols.entity_count() >= HUGE_MODULE {
-                    crate::llvm::release_freed_memory();
+                let module = self.module(options)?;
+                let facts = extract::extract(&module, &request)?;
+                if let Some(pool) = facts.symbols.is_large().then(crate::engine::pool).flatten() {
+                    pool.spawn(module.into_disposal());
                 }
                 Ok(facts)
             }

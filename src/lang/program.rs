@@ -332,6 +332,17 @@ impl Program {
         in_library.rev().min_by_key(|&id| remoteness(&self.relations[id]))
     }
 
+    /// The documented relation that collects what is asked of this one, or else this one if it is documented.
+    pub fn public_demand(&self, relation: RelationId) -> Option<RelationId> {
+        let demand = self.relations[relation].demand.as_ref().map_or(relation, |it| it.relation);
+        Some(demand).filter(|&it| !self.relations[it].doc.is_empty())
+    }
+
+    /// The library's facts, and the inputs that a program declares.
+    pub fn inputs(&self) -> impl Iterator<Item = &Relation> {
+        self.relations.iter().filter(|relation| relation.is_input)
+    }
+
     /// Whether a relation must stay empty, as all in the library's `invariants.dl` must.
     pub fn is_invariant(&self, relation: RelationId) -> bool {
         let Relation { in_library, role, span, .. } = self.relations[relation];
@@ -419,14 +430,15 @@ impl Rule {
     }
 }
 
-/// Whether the wanted relations, of `relations` in all, need each rule.
-pub fn needed_rules(rules: &[Rule], relations: usize, wanted: &[RelationId]) -> Vec<bool> {
-    let mut awaiting = vec![Vec::new(); relations];
+/// Whether the wanted relations need each of `rules`, which stand for the program's.
+pub fn needed_rules(program: &Program, rules: &[Rule], wanted: &[RelationId]) -> Vec<bool> {
+    let listed: Vec<_> = wanted.iter().filter_map(|&it| program.public_demand(it)).collect();
+    let asker = |rule: &Rule| rule.asks_for.filter(|_| !listed.contains(&rule.head.relation));
+    let mut awaiting = vec![Vec::new(); program.relations.len()];
     for (index, rule) in rules.iter().enumerate() {
-        [rule.head.relation].iter().chain(&rule.asks_for).for_each(|&it| awaiting[it].push(index));
+        [rule.head.relation].into_iter().chain(asker(rule)).for_each(|it| awaiting[it].push(index));
     }
-    let mut waits: Vec<_> =
-        rules.iter().map(|rule| 1 + u8::from(rule.asks_for.is_some())).collect();
+    let mut waits: Vec<_> = rules.iter().map(|rule| 1 + u8::from(asker(rule).is_some())).collect();
     let mut pending = wanted.to_vec();
     while let Some(relation) = pending.pop() {
         for index in std::mem::take(&mut awaiting[relation]) {

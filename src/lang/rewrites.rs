@@ -127,6 +127,6 @@ fn drop_barren_rules(program: &mut Program) {
 }
 
 pub fn drop_unneeded_rules(program: &mut Program, wanted: &[RelationId]) {
-    let mut is_needed = needed_rules(&program.rules, program.relations.len(), wanted).into_iter();
+    let mut is_needed = needed_rules(program, &program.rules, wanted).into_iter();
     program.rules.retain(|_| is_needed.next() == Some(true));
 }

@@ -20,8 +20,7 @@ pub struct Attribute(pub(super) u32);
 
 impl Attribute {
     pub fn named(name: &str) -> Self {
-        // SAFETY: the name's length is given. An unknown name gives 0, which nothing has.
-        Self(unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) })
+        Self(inkwell::attributes::Attribute::get_named_enum_kind_id(name))
     }
 }
 

@@ -5,13 +5,12 @@ use std::ffi::CString;
 use std::ptr::null_mut;
 use std::sync::Once;
 
+use inkwell::targets::{InitializationConfig, Target, TargetMachineOptions};
+
 use super::sys::core::*;
-use super::sys::debuginfo::LLVMStripModuleDebugInfo;
 use super::sys::ir_reader::LLVMParseIRInContext2;
 use super::sys::prelude::LLVMModuleRef;
 use super::sys::support::LLVMParseCommandLineOptions;
-use super::sys::target::*;
-use super::sys::target_machine::*;
 use super::{Module, take_message, version};
 use crate::error::{Error, Result};
 use crate::text::printable_bytes;
@@ -44,8 +43,8 @@ impl Module {
         }
         // Like LLVM's own tools, do without debug information that is invalid.
         if module.verify().is_err() {
-            // SAFETY: the module is live, and no handle borrows it.
-            module.dropped_debug_info = unsafe { LLVMStripModuleDebugInfo(module.raw) } != 0;
+            let had_debug_info = module.whole().strip_debug_info();
+            module.dropped_debug_info = had_debug_info;
             module.verify().map_err(|cause| Error::input(format!("invalid IR: {cause}")))?;
         }
         module.infer_layout();
@@ -95,32 +94,16 @@ impl Module {
     /// Gives a module that names only its target that target's data layout, as `opt` does.
     fn infer_layout(&mut self) {
         static REGISTER_TARGETS: Once = Once::new();
-        // SAFETY: the module is live and no handle borrows it. Its strings end in NUL, and the
-        // message, the machine and the layout are each freed once.
-        unsafe {
-            let triple = LLVMGetTarget(self.raw);
-            if *LLVMGetDataLayoutStr(self.raw) != 0 || *triple == 0 {
-                return;
-            }
-            REGISTER_TARGETS.call_once(|| {
-                LLVM_InitializeAllTargetInfos();
-                LLVM_InitializeAllTargets();
-                LLVM_InitializeAllTargetMCs();
-            });
-            let (mut target, mut message) = (null_mut(), null_mut());
-            if LLVMGetTargetFromTriple(triple, &mut target, &mut message) != 0 {
-                take_message(message);
-                return;
-            }
-            let options = LLVMCreateTargetMachineOptions();
-            let machine = LLVMCreateTargetMachineWithOptions(target, triple, options);
-            LLVMDisposeTargetMachineOptions(options);
-            if !machine.is_null() {
-                let layout = LLVMCreateTargetDataLayout(machine);
-                LLVMSetModuleDataLayout(self.raw, layout);
-                LLVMDisposeTargetData(layout);
-                LLVMDisposeTargetMachine(machine);
-            }
+        let (module, triple) = (self.whole(), self.whole().get_triple());
+        if !module.get_data_layout().as_str().is_empty() || triple.as_str().is_empty() {
+            return;
+        }
+        REGISTER_TARGETS.call_once(|| Target::initialize_all(&InitializationConfig::default()));
+        if let Ok(target) = Target::from_triple(&triple)
+            && let Some(machine) =
+                target.create_target_machine_from_options(&triple, TargetMachineOptions::new())
+        {
+            module.set_data_layout(&machine.get_target_data().get_data_layout());
         }
     }
 }
@@ -155,6 +138,7 @@ fn explain_failure(bytes: &[u8], is_bitcode: bool, message: &str) -> String {
                 .into()
         }
         _ if is_bitcode => format!("damaged bitcode: {cause}"),
+        _ if bytes.contains(&0) => format!("not valid LLVM IR: {}", crate::text::UNMARKED),
         _ => format!("not valid LLVM IR: {cause}"),
     }
 }

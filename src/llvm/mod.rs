@@ -2,8 +2,9 @@
 //!
 //! A handle is a `Copy` pointer that borrows its [`Module`], and nothing that a handle can
 //! name is freed while the module is borrowed. So every handle is *live*, which is what most
-//! safety comments rely on. inkwell's typed values are not used, because they panic on
-//! tokens, metadata and target types.
+//! safety comments rely on. inkwell serves for whole modules and for targets. Its typed values and
+//! types are not used, because they panic on tokens, metadata and target types, as in 47 modules of
+//! the PostgreSQL corpus.
 #![allow(unsafe_code)]
 
 mod attributes;
@@ -53,26 +54,6 @@ pub use value::{Value, ValueKind};
 pub fn version() -> String {
     let (major, minor, patch) = inkwell::support::get_llvm_version();
     format!("{major}.{minor}.{patch}")
-}
-
-/// Makes the C library give the system back the memory of dropped modules, and from now on that
-/// of large tables. It would keep both in pieces that later tables do not fit. Having memory back
-/// costs page faults, so this is for huge modules.
-pub fn release_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        use std::ffi::c_int;
-        const M_TRIM_THRESHOLD: c_int = -1;
-        const M_MMAP_THRESHOLD: c_int = -3;
-        unsafe extern "C" {
-            safe fn malloc_trim(kept: usize) -> c_int;
-            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
-        }
-        malloc_trim(0);
-        mallopt(M_MMAP_THRESHOLD, 512 << 10);
-        // Setting one threshold stops the other from adapting.
-        mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    }
 }
 
 /// Copies and frees a string that LLVM allocated.

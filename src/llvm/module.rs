@@ -2,18 +2,18 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{CStr, CString, c_void};
+use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 use std::rc::Rc;
+use std::sync::atomic::AtomicPtr;
 
 use super::sys::LLVMAttributeFunctionIndex;
 use super::sys::LLVMDiagnosticSeverity;
-use super::sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
-use super::sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use super::sys::core::*;
 use super::sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use super::sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMValueRef};
 use super::sys::transforms::pass_builder::*;
-use super::{Attribute, Compiler, Function, Value, borrow_bytes, linked, take_message};
+use super::{Attribute, Compiler, Function, Value, linked, take_message};
 use crate::error::{Error, Result};
 use crate::text::printable_bytes;
 
@@ -73,6 +73,12 @@ impl Module {
         }
     }
 
+    /// The module as inkwell's, for what is done to it as a whole.
+    pub(super) fn whole(&self) -> ManuallyDrop<inkwell::module::Module<'_>> {
+        // SAFETY: the module is live, and inkwell does not get to free it.
+        ManuallyDrop::new(unsafe { inkwell::module::Module::new(self.raw) })
+    }
+
     /// Whether the input's debug information was invalid, and so was left out.
     pub fn dropped_debug_info(&self) -> bool {
         self.dropped_debug_info
@@ -102,17 +108,11 @@ impl Module {
         if self.is_verified.get() {
             return Ok(());
         }
-        let mut message = null_mut();
-        // SAFETY: the module is live, and the message is ours.
-        let (is_broken, message) = unsafe {
-            let action = LLVMVerifierFailureAction::LLVMReturnStatusAction;
-            (LLVMVerifyModule(self.raw, action, &mut message) != 0, take_message(message))
-        };
-        if !is_broken {
+        let Err(message) = self.whole().verify() else {
             self.is_verified.set(true);
             return Ok(());
-        }
-        let lines = message.split(|&byte| byte == b'\n').take(MOST_LINES).enumerate();
+        };
+        let lines = message.to_bytes().split(|&byte| byte == b'\n').take(MOST_LINES).enumerate();
         let first_complaint = lines
             .take_while(|(index, line)| {
                 *index == 0 || !line.first().is_none_or(u8::is_ascii_uppercase)
@@ -157,19 +157,22 @@ impl Module {
 
     /// The module as text.
     pub fn print(&self) -> Vec<u8> {
-        // SAFETY: the module is live, and the string is ours.
-        unsafe { take_message(LLVMPrintModuleToString(self.raw)) }
+        self.whole().print_to_string().to_bytes().into()
     }
 
     pub fn bitcode(&self) -> Vec<u8> {
-        // SAFETY: the module is live, and the buffer is copied before it is freed.
-        unsafe {
-            let buffer = LLVMWriteBitcodeToMemoryBuffer(self.raw);
-            let bytes =
-                borrow_bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)).to_vec();
-            LLVMDisposeMemoryBuffer(buffer);
-            bytes
-        }
+        let buffer = self.whole().write_bitcode_to_memory();
+        // inkwell counts the NUL that follows a buffer.
+        buffer.as_slice().split_last().map_or_else(Vec::new, |(_, bytes)| bytes.into())
+    }
+
+    /// Frees the module when it is called, which any thread may do.
+    pub fn into_disposal(mut self) -> impl FnOnce() + Send {
+        self.free_erased();
+        let context = if self.is_lent() { null_mut() } else { std::mem::take(&mut self.context) };
+        let context = AtomicPtr::new(context);
+        // SAFETY: nothing else names the context. Disposing of one reports nothing to its handler.
+        move || unsafe { LLVMContextDispose(context.into_inner()) }
     }
 
     fn free_erased(&mut self) {
@@ -184,7 +187,7 @@ impl Drop for Module {
     fn drop(&mut self) {
         self.free_erased();
         if !self.is_lent() {
-            // SAFETY: no handle outlives the module. A context frees the modules in it.
+            // SAFETY: no handle outlives the module. A context frees the modules in it. It may be null.
             unsafe { LLVMContextDispose(self.context) }
         }
     }

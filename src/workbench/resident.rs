@@ -102,13 +102,11 @@ impl Resident {
     pub fn evaluate<T: Send>(
         &self,
         analysis: &Analysis,
-        jobs: Option<NonZeroUsize>,
+        jobs: NonZeroUsize,
         evaluate: impl Fn(&mut Analyzer, usize, &Input, Facts) -> Result<T> + Sync,
         mut accept: impl FnMut(&Input, Result<(T, Vec<LeftOut>)>) -> Result<()>,
         check: impl Fn() -> Result<()>,
     ) -> Result<()> {
-        let jobs =
-            jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let (next, cancelled) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(false)));
         let work = |outcomes: mpsc::Sender<_>| -> Result<()> {
             let mut analyzer = analysis.start()?;
@@ -149,7 +147,7 @@ impl Resident {
         };
         thread::scope(|scope| {
             let (sender, outcomes) = mpsc::channel();
-            for sender in std::iter::repeat_n(sender, jobs.min(self.modules.len())) {
+            for sender in std::iter::repeat_n(sender, jobs.get().min(self.modules.len())) {
                 // `provide` has shown that the analysis starts.
                 scope.spawn(|| work(sender));
             }

@@ -8,16 +8,15 @@ mod probe;
 mod scan;
 mod step;
 
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use self::probe::Probe;
 use super::builtin::Builtins;
-use super::host::{Host, Stop};
+use super::host::{Host, Lease, Stop};
 use super::plan::{Lookup, RegisterList};
 use super::rows::{Pending, Store};
 use crate::facts::Cell;
@@ -33,15 +32,17 @@ type Values = SmallVec<[Cell; 6]>;
 struct Memos {
     /// Aggregates that took a while, by their group.
     folded: FxHashMap<(usize, Values), Option<Cell>>,
+    /// The plans among those, which are few. The others are spared the search.
+    folding_plans: FxHashSet<usize>,
     /// Rows sorted by the value after their key, by the address of the unsorted ones.
-    by_value: FxHashMap<(usize, usize), Rc<[Cell]>>,
+    by_value: FxHashMap<(usize, usize), Arc<[Cell]>>,
 }
 
 /// What an evaluation keeps from rule to rule.
 pub struct Machine {
     registers: Vec<Cell>,
     builtins: Builtins,
-    max_rows: usize,
+    pub max_rows: usize,
     cancelled: Arc<AtomicBool>,
     memos: Memos,
 }
@@ -55,6 +56,11 @@ impl Machine {
             cancelled,
             memos: Memos::default(),
         }
+    }
+
+    /// One with the same constants, for another thread.
+    pub fn another(&self) -> Self {
+        Self::new(self.registers.clone(), self.max_rows, self.cancelled.clone())
     }
 }
 
@@ -76,11 +82,11 @@ pub enum Sink<'a> {
 
 /// One run of one plan. Its methods say whether anything matched.
 pub struct Join<'a, H> {
-    stores: &'a [Store],
+    stores: &'a [Arc<Store>],
     registers: &'a mut [Cell],
     builtins: &'a mut Builtins,
     memos: &'a mut Memos,
-    host: &'a mut H,
+    host: Lease<'a, H>,
     max_rows: usize,
     cancelled: &'a AtomicBool,
     /// The rows that scans have read so far. Those of tests do not count.
@@ -88,7 +94,7 @@ pub struct Join<'a, H> {
 }
 
 impl<'a, H: Host> Join<'a, H> {
-    pub fn new(stores: &'a [Store], machine: &'a mut Machine, host: &'a mut H) -> Self {
+    pub fn new(stores: &'a [Arc<Store>], machine: &'a mut Machine, host: Lease<'a, H>) -> Self {
         let Machine { registers, builtins, max_rows, cancelled, memos } = machine;
         let (max_rows, visits) = (*max_rows, 0);
         Self { stores, registers, builtins, memos, host, max_rows, cancelled, visits }
@@ -123,7 +129,9 @@ impl<'a, H: Host> Join<'a, H> {
 
     fn computed_pairs(&self, lookup: &Lookup) -> Result<Vec<[Cell; 2]>, Stop> {
         let pattern = self.computed_pattern(lookup);
-        self.host.pairs(lookup.relation(), pattern, self.max_rows).ok_or(Stop::TooManyRows)
+        self.host
+            .read(|host| host.pairs(lookup.relation(), pattern, self.max_rows))
+            .ok_or(Stop::TooManyRows)
     }
 
     #[inline(always)]
@@ -134,14 +142,13 @@ impl<'a, H: Host> Join<'a, H> {
                 **derived += pending.push(yields.iter().map(|register| registers[register]))?;
             }
             Sink::Sum(total) => {
-                let numbers =
-                    yields.iter().filter_map(|it| self.host.symbols().as_number(registers[it]));
+                let numbers = yields.iter().filter_map(|it| number(registers[it], &self.host));
                 *total = numbers.fold(*total, i64::wrapping_add);
             }
             Sink::Extreme(better, best) => {
                 for value in yields.iter().map(|register| registers[register]) {
                     if best
-                        .is_none_or(|best| self.builtins.order(value, best, self.host) == *better)
+                        .is_none_or(|best| order(value, best, self.builtins, &self.host) == *better)
                     {
                         *best = Some(value);
                     }
@@ -153,5 +160,25 @@ impl<'a, H: Host> Join<'a, H> {
             Sink::Registers { found, .. } => found.push(registers.to_vec()),
         }
         Ok(())
+    }
+}
+
+// Most cells that are added up or compared are small numbers, for which the host need not be asked.
+
+#[inline(always)]
+fn number(cell: Cell, host: &Lease<'_, impl Host>) -> Option<i64> {
+    cell.as_small_number().or_else(|| host.read(|host| host.symbols().as_number(cell)))
+}
+
+#[inline(always)]
+fn order(
+    left: Cell,
+    right: Cell,
+    builtins: &mut Builtins,
+    host: &Lease<'_, impl Host>,
+) -> std::cmp::Ordering {
+    match left.as_small_number().zip(right.as_small_number()) {
+        Some((left, right)) => left.cmp(&right),
+        None => host.read(|host| builtins.order(left, right, host)),
     }
 }

@@ -1,5 +1,7 @@
 //! Finds the rows that a lookup may match, and chooses among the ways to go on by their number.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use crate::engine::plan::{Choice, Lookup, Op, Scan, Slot, Step, Way};
@@ -30,7 +32,7 @@ pub enum Candidates<'a> {
 /// The relations, and the values known so far.
 #[derive(Clone, Copy)]
 pub struct Probe<'a, 'r> {
-    pub stores: &'a [Store],
+    pub stores: &'a [Arc<Store>],
     pub registers: &'r [Cell],
 }
 

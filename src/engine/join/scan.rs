@@ -1,12 +1,12 @@
 //! Loops over the rows of an atom, choosing another way wherever a lookup finds many rows.
 
 use std::ptr;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::probe::{Candidates, HANDICAP, WIDE};
-use super::{Join, Sink};
+use super::{Join, Sink, order};
 use crate::engine::host::{Host, Stop};
-use crate::engine::plan::{Extremum, Lookup, Op, RegisterList, Scan, Slot, Target};
+use crate::engine::plan::{Extremum, Lookup, Op, RegisterList, Scan, Slot, Target, Task};
 use crate::engine::results::Results;
 use crate::engine::rows::{Order, Store, partition_point, split_at_cell};
 use crate::facts::{Cell, Content};
@@ -28,9 +28,23 @@ impl<'a, H: Host> Join<'a, H> {
         self.go_on(plan, sink)
     }
 
+    /// Runs a rule, on the `recent` rows of its driver if it has one.
+    #[inline]
+    pub fn task(
+        &mut self,
+        task: &Task,
+        recent: Option<&[Cell]>,
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Stop> {
+        match recent {
+            Some(recent) => self.scan_recent(task.plan(), &task.sieves, recent, sink),
+            None => self.run(task.plan(), sink),
+        }
+    }
+
     /// Runs a recursive rule on the rows that its driver gained in the last round. Each of
     /// `sieves` must hold the first cell of such a row, so a small one says which are worth reading.
-    pub fn scan_recent(
+    fn scan_recent(
         &mut self,
         plan: &[Op],
         sieves: &[(RelationId, Order)],
@@ -43,7 +57,7 @@ impl<'a, H: Host> Join<'a, H> {
             recent = split_at_cell(recent, stride, self.registers[first.register()]).0;
         }
         let sieves = if recent.len() > FEWEST_TO_SIEVE * stride { sieves } else { &[] };
-        let sieves = sieves.iter().map(|&(relation, order)| (&self.stores[relation], order));
+        let sieves = sieves.iter().map(|&(relation, order)| (&*self.stores[relation], order));
         let is_small =
             |(store, _): &(&Store, _)| ROWS_PER_SIEVE_ROW * store.len() * stride < recent.len();
         let Some((store, order)) = sieves.filter(is_small).min_by_key(|(store, _)| store.len())
@@ -171,9 +185,8 @@ impl<'a, H: Host> Join<'a, H> {
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
         let arguments = self.values(arguments);
-        let (mut matched, mut results) =
-            (false, Results::of(functor, &arguments, self.host.symbols()));
-        while let Some(value) = results.next(self.host.symbols_mut()) {
+        let (mut matched, mut results) = (false, Results::of(functor, &arguments, &self.host));
+        while let Some(value) = results.next(&mut self.host) {
             self.visit(1)?;
             matched |= self.deliver(value, result) && self.run(rest, sink)?;
         }
@@ -241,12 +254,12 @@ impl<'a, H: Host> Join<'a, H> {
         let (stride, key_len) = (lookup.stride(), lookup.key().len());
         let Self { builtins, host, memos, registers, .. } = self;
         let builtins = std::cell::RefCell::new(builtins);
-        let order = |left: Cell, right: Cell| builtins.borrow_mut().order(left, right, *host);
+        let order = |left: Cell, right: Cell| order(left, right, &mut builtins.borrow_mut(), host);
         // Only small numbers sort by value. All else comes before them, in no useful order.
         let copy = (!matches!(cells[key_len].content(), Content::SmallNumber(_))).then(|| {
             let sorted =
                 memos.by_value.entry((ptr::from_ref(lookup).addr(), cells.as_ptr().addr()));
-            Rc::clone(sorted.or_insert_with(|| {
+            Arc::clone(sorted.or_insert_with(|| {
                 let mut rows: Vec<&[Cell]> = cells.chunks_exact(stride).collect();
                 rows.sort_by(|left, right| order(left[key_len], right[key_len]));
                 rows.concat().into()

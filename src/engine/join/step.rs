@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use super::probe::{Candidates, WIDE};
-use super::{Join, Sink, Values};
+use super::{Join, Sink, Values, order};
+use crate::engine::builtin::{is_met, small_arithmetic};
 use crate::engine::host::{Host, Stop};
 use crate::engine::plan::{Access, Op, RegisterList, Step, Target};
 use crate::engine::results::is_in_range;
@@ -20,7 +21,10 @@ impl<H: Host> Join<'_, H> {
             Step::Test { ref access, expected } => return Ok(self.exists(access)? == expected),
             Step::Compare(left, comparison, right) => {
                 let Self { registers, builtins, host, .. } = self;
-                return Ok(builtins.compare(registers[left], comparison, registers[right], *host));
+                let (left, right) = (registers[left], registers[right]);
+                return Ok(is_met(comparison, left == right, || {
+                    order(left, right, builtins, host)
+                }));
             }
             Step::Copy { from, to } => (Some(self.registers[from]), Target::Bind(to as u32)),
             Step::Call {
@@ -37,12 +41,8 @@ impl<H: Host> Join<'_, H> {
                 ref arguments,
                 result: Target::Check(register),
             } => {
-                let symbols = self.host.symbols();
-                return Ok(is_in_range(
-                    self.registers[register as usize],
-                    &self.values(arguments),
-                    symbols,
-                ));
+                let (cell, range) = (self.registers[register as usize], self.values(arguments));
+                return Ok(self.host.read(|host| is_in_range(cell, &range, host.symbols())));
             }
             Step::Call { functor, ref arguments, result } => {
                 (self.call(functor, arguments)?, result)
@@ -83,7 +83,9 @@ impl<H: Host> Join<'_, H> {
                 slices.iter().any(|cells| self.probe().any_agrees(lookup, cells))
             }
             Candidates::Computed => match self.computed_pattern(lookup) {
-                [Some(first), Some(second)] => self.host.holds(lookup.relation(), [first, second]),
+                [Some(first), Some(second)] => {
+                    self.host.read(|host| host.holds(lookup.relation(), [first, second]))
+                }
                 _ => !self.computed_pairs(lookup)?.is_empty(),
             },
         })
@@ -93,8 +95,11 @@ impl<H: Host> Join<'_, H> {
     fn call(&mut self, functor: Functor, arguments: &RegisterList) -> Result<Option<Cell>, Stop> {
         let on = &self.values(arguments);
         match functor {
-            Functor::Builtin(builtin) => self.builtins.call(builtin, on, self.host),
-            Functor::Declared(functor) => Ok(self.host.call(functor, on)),
+            Functor::Builtin(builtin) => match small_arithmetic(builtin, on) {
+                None => self.host.write(|host| self.builtins.call(builtin, on, host)),
+                result => Ok(result),
+            },
+            Functor::Declared(functor) => Ok(self.host.write(|host| host.call(functor, on))),
         }
     }
 
@@ -113,7 +118,7 @@ impl<H: Host> Join<'_, H> {
         group: &RegisterList,
     ) -> Result<Option<Cell>, Stop> {
         let key = |join: &Self| (plan.as_ptr().addr(), join.values(group));
-        if !self.memos.folded.is_empty()
+        if self.memos.folding_plans.contains(&plan.as_ptr().addr())
             && let Some(&known) = self.memos.folded.get(&key(self))
         {
             return Ok(known);
@@ -126,11 +131,13 @@ impl<H: Host> Join<'_, H> {
         };
         self.run(plan, &mut sink)?;
         let total = match sink {
-            Sink::Sum(total) => Some(self.host.symbols_mut().number(total)),
+            Sink::Sum(total) => Cell::small_number(total)
+                .or_else(|| Some(self.host.write(|host| host.symbols_mut().number(total)))),
             Sink::Extreme(_, best) => best,
             Sink::Rows { .. } | Sink::Registers { .. } => None,
         };
         if self.visits - before > WORTH_REMEMBERING {
+            self.memos.folding_plans.insert(plan.as_ptr().addr());
             self.memos.folded.insert(key(self), total);
         }
         Ok(total)

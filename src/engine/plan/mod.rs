@@ -10,4 +10,4 @@ mod schedule;
 
 pub use op::{Access, Choice, Extremum, Lookup, Op, RegisterList, Scan, Slot, Step, Target, Way};
 pub use query::{Lowering, Progress};
-pub use schedule::{LastRead, Member, Schedule, Stratum, Task};
+pub use schedule::{Member, Schedule, Stratum, Task, Touched};

@@ -3,7 +3,7 @@
 //! Loading a module pushes every plan out of the cache, and each pointer then costs a miss. So
 //! the likeliest way through a rule is one small array, and only the other ways hang off it.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
@@ -80,7 +80,7 @@ pub struct Way {
     pub lookup: Lookup,
     pub extremum: Option<Extremum>,
     /// Planned when the way is first taken, unless it meets the same goal as the likeliest.
-    pub rest: OnceCell<Plan>,
+    pub rest: OnceLock<Plan>,
 }
 
 /// Finds an atom's rows in one order of its columns.

@@ -3,8 +3,8 @@
 //! A plan runs everything that cannot multiply rows, then offers the lookups that could come
 //! next, and goes on from the likeliest. What follows another is planned when that is first taken.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
@@ -335,7 +335,7 @@ impl Progress {
             is_sole: false,
             may_repeat: pattern.columns.contains(&None) && !self.query.counts_matches,
         };
-        Way { goal, lookup, extremum: None, rest: OnceCell::new() }
+        Way { goal, lookup, extremum: None, rest: OnceLock::new() }
     }
 
     fn way_to_extremum(&self, goal: usize, pattern: &Pattern, known: u32) -> Option<Way> {

@@ -1,14 +1,14 @@
 //! The work that the wanted relations need, in order. It serves every module.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
 use super::op::{Op, Plan};
 use super::query::{Goal, Lowering, Pattern, Progress, Query};
-use crate::engine::rows::Order;
+use crate::engine::rows::{Order, Store, stride};
 use crate::lang::{Program, RelationId, Rule, Term, needed_rules};
 
 /// What every module reads of it lies in a few arrays, in the order of reading, for the cache's sake.
@@ -17,7 +17,7 @@ pub struct Schedule {
     pub(in crate::engine) strata: Vec<Stratum>,
     pub(in crate::engine) tasks: Vec<Task>,
     pub(in crate::engine) members: Vec<Member>,
-    pub(in crate::engine) last_reads: Vec<LastRead>,
+    pub(in crate::engine) touched: Vec<Touched>,
     pub(in crate::engine) arities: Vec<usize>,
     pub(in crate::engine) computed: Vec<RelationId>,
     /// The registers: this many variables, then the constants.
@@ -30,7 +30,9 @@ pub struct Stratum {
     pub members: Range<usize>,
     /// The rules that read none of the stratum's relations, and so run once.
     pub once: Range<usize>,
-    pub last_reads: Range<usize>,
+    pub touched: Range<usize>,
+    /// How many of those, from the first, no later stratum reads.
+    pub last_reads: usize,
     pub is_recursive: bool,
 }
 
@@ -41,8 +43,8 @@ pub struct Member {
     pub on_recent: Range<usize>,
 }
 
-/// A relation that no later stratum reads.
-pub struct LastRead {
+/// A relation that a stratum derives or reads.
+pub struct Touched {
     pub relation: RelationId,
     pub is_wanted: bool,
 }
@@ -52,10 +54,13 @@ pub struct Task {
     /// An index into the stratum's members.
     pub head: u32,
     pub rule: u32,
+    /// The columns of its head, and the cells that a row of its driver takes.
+    pub arity: u8,
+    pub driver_stride: u8,
     /// The rule derives nothing while one of these is empty.
-    pub premises: SmallVec<[u32; 4]>,
+    premises: SmallVec<[u32; 4]>,
     /// Made when the rule first runs.
-    plan: OnceCell<Plan>,
+    plan: OnceLock<Plan>,
     /// Finished relations that must hold the first cell of a recent row, each in the order that
     /// leads with that column.
     pub sieves: Box<[(RelationId, Order)]>,
@@ -69,16 +74,27 @@ struct Source {
     driver: Option<usize>,
 }
 
+/// A relation's place in its stratum, and its columns.
+type Head = (usize, usize);
+
 impl Task {
-    fn new(rule: usize, head: usize, query: &Arc<Query>, driver: Option<usize>) -> Self {
+    fn new(rule: usize, (head, arity): Head, query: &Arc<Query>, driver: Option<usize>) -> Self {
+        let driving = atoms(query).find(|&(goal, _)| Some(goal) == driver);
         Self {
+            arity: arity as u8,
+            driver_stride: stride(driving.map_or(0, |(_, pattern)| pattern.columns.len())) as u8,
             head: head as u32,
             rule: rule as u32,
             premises: atoms(query).map(|(_, pattern)| pattern.relation as u32).collect(),
-            plan: OnceCell::new(),
+            plan: OnceLock::new(),
             sieves: Box::default(),
             source: Box::new(Source { query: query.clone(), driver }),
         }
+    }
+
+    #[inline]
+    pub fn is_idle(&self, stores: &[Arc<Store>]) -> bool {
+        self.premises.iter().any(|&premise| stores[premise as usize].len() == 0)
     }
 
     #[inline]
@@ -104,7 +120,7 @@ impl Schedule {
         computed: Vec<RelationId>,
     ) -> Self {
         let mut rules_of = vec![Vec::new(); program.relations.len()];
-        let is_needed = needed_rules(rules, program.relations.len(), wanted);
+        let is_needed = needed_rules(&program, rules, wanted);
         for (index, rule) in rules.iter().enumerate().filter(|&(index, _)| is_needed[index]) {
             rules_of[rule.head.relation].push(index);
         }
@@ -120,8 +136,11 @@ impl Schedule {
                 for &rule in relations.iter().flat_map(|&relation| &rules_of[relation]) {
                     touched.extend(rules[rule].relations_used());
                 }
-                touched.retain(|&relation| !std::mem::replace(&mut read_later[relation], true));
-                needed.push((relations, touched));
+                touched.sort_unstable_by_key(|&relation| (read_later[relation], relation));
+                touched.dedup();
+                let last_reads = touched.partition_point(|&relation| !read_later[relation]);
+                touched.iter().for_each(|&relation| read_later[relation] = true);
+                needed.push((relations, touched, last_reads));
             }
         }
 
@@ -130,15 +149,16 @@ impl Schedule {
             strata: Vec::new(),
             tasks: Vec::new(),
             members: Vec::new(),
-            last_reads: Vec::new(),
+            touched: Vec::new(),
             arities: program.relations.iter().map(|relation| relation.columns.len()).collect(),
             computed: computed.clone(),
             variables,
             constants: Vec::new(),
         };
-        for (relations, last_reads) in needed.into_iter().rev() {
+        for (relations, touched, last_reads) in needed.into_iter().rev() {
             let mut tasks = Tasks::new(relations);
-            for (head, &relation) in relations.iter().enumerate() {
+            for (place, &relation) in relations.iter().enumerate() {
+                let head = (place, schedule.arities[relation]);
                 let (facts, others): (Vec<usize>, Vec<usize>) =
                     rules_of[relation].iter().partition(|&&rule| is_fact(&rules[rule]));
                 // All of a relation's facts make one task, which yields row after row.
@@ -152,21 +172,26 @@ impl Schedule {
                     tasks.add(index, head, &lowering.query(&rule.body, &rule.head.terms).into());
                 }
             }
-            let last_read = |relation| LastRead { relation, is_wanted: wanted.contains(&relation) };
-            schedule.add_stratum(tasks, last_reads.into_iter().map(last_read));
+            let marked = |relation| Touched { relation, is_wanted: wanted.contains(&relation) };
+            schedule.add_stratum(tasks, touched.into_iter().map(marked), last_reads);
         }
         Self { constants: lowering.into_constants(), ..schedule }
     }
 
-    fn add_stratum(&mut self, tasks: Tasks<'_>, last_reads: impl Iterator<Item = LastRead>) {
+    fn add_stratum(
+        &mut self,
+        tasks: Tasks<'_>,
+        touched: impl Iterator<Item = Touched>,
+        last_reads: usize,
+    ) {
         let once = append(&mut self.tasks, tasks.once);
         let members = tasks.relations.iter().zip(tasks.on_recent).map(|(&relation, tasks)| {
             Member { relation, on_recent: append(&mut self.tasks, tasks) }
         });
         let members = append(&mut self.members, members);
-        let last_reads = append(&mut self.last_reads, last_reads);
+        let touched = append(&mut self.touched, touched);
         let is_recursive = once.end < self.tasks.len();
-        self.strata.push(Stratum { members, once, last_reads, is_recursive });
+        self.strata.push(Stratum { members, once, touched, last_reads, is_recursive });
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -192,7 +217,7 @@ impl<'a> Tasks<'a> {
         Self { relations, once: Vec::new(), on_recent: relations.iter().map(|_| vec![]).collect() }
     }
 
-    fn add(&mut self, rule: usize, head: usize, query: &Arc<Query>) {
+    fn add(&mut self, rule: usize, head: Head, query: &Arc<Query>) {
         let mut recursive = false;
         for (goal, pattern) in atoms(query) {
             if let Some(member) = self.relations.iter().position(|&own| own == pattern.relation) {

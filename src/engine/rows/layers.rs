@@ -19,7 +19,7 @@ const STEPS_PER_SEARCH: usize = 4;
 pub type Slices<'a> = SmallVec<[&'a [Cell]; 4]>;
 
 /// Hides the width of the rows.
-pub trait Layered {
+pub trait Layered: Send + Sync {
     /// Of some sorted and distinct rows, drops those that it has.
     fn keep_new(&self, cells: &mut Vec<Cell>);
     /// Adds sorted rows that are all new.

@@ -84,6 +84,12 @@ impl Pending {
         if self.cells.len() / self.stride > self.max_rows { Err(Stop::TooManyRows) } else { Ok(()) }
     }
 
+    /// Takes over the rows that another thread has gathered.
+    pub fn append(&mut self, mut other: Self) -> Result<(), Stop> {
+        self.cells.append(&mut other.cells);
+        if self.cells.len() >= self.tidy_at { self.tidy() } else { Ok(()) }
+    }
+
     /// The distinct rows so far, sorted.
     pub fn take(&mut self) -> Vec<Cell> {
         if std::mem::take(&mut self.sorted) < self.cells.len() {

@@ -1,22 +1,24 @@
 //! The rows of a finished relation, which get a table of offsets once searching has cost as much.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::flat::{FEW_ROWS, equal_range};
 use super::offsets::Offsets;
 use crate::facts::Cell;
 
 /// A search costs about as much as this many entries of the offsets.
-const SEARCH_COST: usize = 20;
+const SEARCH_COST: usize = 60;
 const NEVER: u32 = u32::MAX;
 
 pub struct Sorted {
     cells: Box<[Cell]>,
     stride: u32,
     /// Until the offsets are built, or [`NEVER`].
-    searches_left: std::cell::Cell<u32>,
-    offsets: OnceCell<Offsets>,
-    fan_out: OnceCell<u32>,
+    searches_left: AtomicU32,
+    offsets: OnceLock<Offsets>,
+    fan_out: OnceLock<u32>,
 }
 
 impl Sorted {
@@ -34,8 +36,8 @@ impl Sorted {
             cells: cells.into(),
             stride: stride as u32,
             searches_left: searches_left.into(),
-            offsets: OnceCell::new(),
-            fan_out: OnceCell::new(),
+            offsets: OnceLock::new(),
+            fan_out: OnceLock::new(),
         }
     }
 
@@ -54,10 +56,10 @@ impl Sorted {
 
     /// The offsets, if they are worth having for some more searches.
     pub fn offsets_for(&self, searches: usize) -> Option<&Offsets> {
-        match self.searches_left.get() {
+        match self.searches_left.load(Relaxed) {
             NEVER => None,
             left if left as usize > searches => {
-                self.searches_left.set(left - searches as u32);
+                self.searches_left.store(left - searches as u32, Relaxed);
                 self.offsets.get()
             }
             _ => Some(self.offsets.get_or_init(|| Offsets::new(&self.cells, self.stride as usize))),

@@ -1,7 +1,9 @@
 //! One relation's rows, with a permuted copy for each index that a plan comes to need.
 
-use std::cell::OnceCell;
 use std::iter::successors;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::flat::stride;
 use super::layers::{self, Layered};
@@ -23,20 +25,20 @@ pub struct Store {
     len: usize,
     rows: Rows,
     /// A list, because an index is added while others are being read.
-    indexes: OnceCell<Box<Index>>,
+    indexes: OnceLock<Box<Index>>,
 }
 
 struct Index {
     order: Order,
-    rows: OnceCell<Rows>,
-    /// The rows visited so far for want of this index.
-    missed: std::cell::Cell<usize>,
-    next: OnceCell<Box<Index>>,
+    rows: OnceLock<Rows>,
+    /// The rows visited so far for want of this index. Threads may lose each other's.
+    missed: AtomicUsize,
+    next: OnceLock<Box<Index>>,
 }
 
 impl Store {
     fn new(arity: usize, len: usize, rows: Rows) -> Self {
-        Self { arity, len, rows, indexes: OnceCell::new() }
+        Self { arity, len, rows, indexes: OnceLock::new() }
     }
 
     /// `cells` holds distinct rows in order.
@@ -105,9 +107,12 @@ impl Store {
         }
         if order != Order::DECLARED {
             let index = self.index(order);
-            index.missed.set(index.missed.get().saturating_add(detour));
-            if index.rows.get().is_none() && index.missed.get() <= 2 * self.len {
-                return None;
+            if index.rows.get().is_none() {
+                let missed = index.missed.load(Relaxed).saturating_add(detour);
+                index.missed.store(missed, Relaxed);
+                if missed <= 2 * self.len {
+                    return None;
+                }
             }
         }
         Some(self.ordered(order))
@@ -187,7 +192,7 @@ impl Store {
     }
 }
 
-fn for_each_index(first: &mut OnceCell<Box<Index>>, mut visit: impl FnMut(Order, &mut Rows)) {
+fn for_each_index(first: &mut OnceLock<Box<Index>>, mut visit: impl FnMut(Order, &mut Rows)) {
     let mut link = first;
     while let Some(index) = link.get_mut() {
         if let Some(rows) = index.rows.get_mut() {

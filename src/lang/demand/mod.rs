@@ -5,8 +5,8 @@
 //! leaves the key unbound, the use gets a copy of the definition, with a demand of its own. So
 //! does a program's use of the library, since the library's results must not depend on who asks.
 //!
-//! Such a rule runs only if the relation that asks is needed. A public demand is the exception,
-//! since a program may list all that the library asks of it.
+//! Such a rule runs only if the relation that asks is needed. A public demand that a program or a
+//! command names is the exception, since they may list all that the library asks of it.
 
 mod covered;
 mod graph;
@@ -38,6 +38,8 @@ struct Feeder<'p> {
     definitions: HashMap<RelationId, Vec<bool>>,
     /// Those of the library that the user's files have a clause for.
     fed_by_hand: Vec<RelationId>,
+    /// The public ones that those files read, or whose answers they do.
+    listed: Vec<RelationId>,
     covered: HashMap<RelationId, Covered>,
     /// The latest copy, and how many there are of all.
     copies: (HashMap<RelationId, Copy>, usize),
@@ -62,6 +64,11 @@ pub fn feed(program: &mut Program, first_user: usize) -> Vec<Diagnostic> {
     let fed_by_hand = users_heads
         .filter(|id| answers.contains_key(id) && program.relations[*id].in_library)
         .collect();
+    let users_rules = program.rules.iter().filter(|it| it.span.source >= first_user);
+    let listed = users_rules
+        .flat_map(Rule::relations_used)
+        .filter_map(|it| program.public_demand(it))
+        .collect();
     let mut stratum_of = vec![usize::MAX; program.relations.len()];
     for (stratum, relations) in program.strata.iter().enumerate() {
         relations.iter().for_each(|&relation| stratum_of[relation] = stratum);
@@ -79,6 +86,7 @@ pub fn feed(program: &mut Program, first_user: usize) -> Vec<Diagnostic> {
         answers,
         definitions,
         fed_by_hand,
+        listed,
         covered,
         copies,
         first_user,
@@ -302,10 +310,9 @@ impl Feeder<'_> {
         body.retain(|literal| literal.condition.is_ready(|variable| bound[variable]));
         drop_unused(&mut body, key);
         let head = Atom { relation: demand, terms: key.into() };
-        let is_public = !self.program.relations[demand].doc.is_empty();
         // An inline relation is never needed as itself.
         let asker = Some(rule.head.relation).filter(|&it| !self.program.relations[it].is_inline);
-        let asks_for = asker.filter(|_| !is_public);
+        let asks_for = asker.filter(|_| !self.listed.contains(&demand));
         let is_same = |it: &Rule| it.head == head && it.body == body && it.asks_for == asks_for;
         if !self.program.rules[self.first_feed..].iter().any(is_same) {
             let feed = Rule { head, body, variables: rule.variables.clone(), span, asks_for };

@@ -65,13 +65,12 @@ impl Task for ExplainTask {
         Ok(move |job: &Job<'_>| {
             let needed = job.wanted_facts(&analyzer);
             // Causes only make the answer better, so a dump may lack their facts, and their rows may be too many.
-            let offered = blamer.needed_facts().iter().filter(|name| job.input.offers(name));
+            let offers = job.input.offers();
+            let offered = blamer.needed_facts().iter().filter(|name| offers(name));
             let more: Vec<_> = offered.filter(|name| !needed.contains(name)).cloned().collect();
             let facts = job.facts(&program, &[needed, more].concat())?;
-            let is_whole = blamer
-                .needed_facts()
-                .iter()
-                .all(|it| job.input.offers(it) || dump::is_optional(it));
+            let is_whole =
+                blamer.needed_facts().iter().all(|it| offers(it) || dump::is_optional(it));
             let instructions = facts.rows("instruction").map(|[inst, _, _]| inst).collect();
             let mut explainer =
                 Explainer::new(&program, &rules, analyzer.evaluate(facts.clone())?, self.style);

@@ -38,13 +38,16 @@ fn dumps_give_the_rows_of_the_ir_in_the_same_order() {
     let odd = counting("\"x:%y \\09\"").replace("[ 0,", &format!("[ {start},"));
     here.write("ir/odd.ll", format!("@\"a b\" = addrspace(1) global i8 0\n{odd}"));
     here.loopdl_here("facts ir --out dumps --skip reaches,dominates").succeed();
+    here.loopdl_here("facts ir --out packed --packed").succeed();
     for options in ["", "--relations operand,dominates,reaches,constant,call", "--function main"] {
         let rows = |input: &str| {
             let json =
                 here.loopdl_here(&format!("analyze {input} --format json {options}")).succeed();
             json.lines().filter(|line| !line.contains("\"module\"")).collect::<Vec<_>>().join("\n")
         };
-        assert_eq!(rows("dumps"), rows("ir"), "{options}");
+        let expected = rows("ir");
+        assert_eq!(rows("dumps"), expected, "{options}");
+        assert_eq!(rows("packed"), expected, "{options}");
     }
 }
 
@@ -145,7 +148,8 @@ fn a_program_that_declares_the_facts_itself_runs_on_ir_and_on_a_dump() {
          found(Phi) :- phi(Phi, _).",
     );
     here.loopdl_here("facts a.ll --out out").succeed();
-    for input in ["a.ll", "out/a", "-F out/a"] {
+    here.loopdl_here("facts a.ll --out small --packed").succeed();
+    for input in ["a.ll", "out/a", "-F out/a", "small", "small/a/facts.packed", "-F small/a"] {
         here.loopdl_here(&format!("run phis.dl {input} -D result")).succeed();
         assert_eq!(here.text_of("result/found.csv"), "@f:%i\n", "{input}");
     }

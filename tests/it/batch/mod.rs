@@ -7,6 +7,7 @@ mod inputs;
 mod keeping;
 mod limits;
 mod output;
+mod packed;
 mod report;
 mod workers;
 

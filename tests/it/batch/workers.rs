@@ -191,3 +191,20 @@ fn shards_add_up_to_the_whole_whether_counted_from_0_or_1() {
         assert_fails(&here.loops_in(&format!("in --shard {shard}")).0, 2, &["I/N"]);
     }
 }
+
+#[test]
+fn threads_give_a_large_module_the_rows_that_one_does() {
+    let here = Scratch::new();
+    let program = crate::generate::Program::generate(3, 2500).text();
+    assert!(program.matches(" = ").count() > 50_000, "it is too small to get threads");
+    here.write("large.ll", program);
+    here.loopdl_here("analyze large.ll --out one --jobs 1").succeed();
+    here.loopdl_here("analyze large.ll --out three --jobs 3").succeed();
+    assert!(here.snapshot("one") == here.snapshot("three"));
+
+    let endless = ".decl up(inst: Value, n: number)\n.output up
+        up(Inst, 0) :- phi(Inst, _).\nup(Inst, N + 1) :- up(Inst, N).";
+    here.write("endless.dl", endless);
+    let ran = here.loopdl_here("run endless.dl large.ll --jobs 3 --max-rows 400000").run();
+    assert_fails(&ran, 1, &["the rule for `up` at endless.dl:4 derived more than 400000 rows"]);
+}

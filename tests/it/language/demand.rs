@@ -121,3 +121,30 @@ fn nothing_is_asked_for_the_sake_of_a_relation_that_is_not_wanted() {
     };
     assert!(asks_for_values("value_range") && !asks_for_values("backedge_max"));
 }
+
+/// A result must not depend on which others are asked for with it.
+#[test]
+fn a_result_asked_for_alone_has_the_rows_that_it_has_among_all() {
+    let scratch = Scratch::new();
+    let generated =
+        scratch.write("generated.ll", crate::generate::Program::generate(5, 200).text());
+    let analyze = |out: &str, options: &[&str]| {
+        let mut analyze = loopdl();
+        analyze.args(["analyze", "tests/rules", "tests/cases"]).arg(&generated).args(options);
+        analyze.arg("--out").arg(scratch.path(out)).succeed();
+    };
+    analyze("all", &[]);
+    for relation in [
+        "addrec",
+        "addrec_nowrap",
+        "backedge_count",
+        "backedge_max",
+        "monotonic",
+        "parallel",
+        "impossible_edge",
+    ] {
+        analyze("alone", &["--relations", relation]);
+        let table = |out: &str| scratch.text_of(&format!("{out}/{relation}.csv"));
+        assert!(table("alone") == table("all"), "{relation}");
+    }
+}

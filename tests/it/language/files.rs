@@ -13,6 +13,8 @@ fn every_encoding_reads_the_same() {
     for saved in [windows.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
         assert_eq!(check(saved).stderr, expected);
     }
+    let unmarked = check(&utf16(u16::to_le_bytes)[2..]);
+    assert!(unmarked.stderr.contains("UTF-16 without a byte-order mark"), "{}", unmarked.stderr);
     let latin1 = check(b"\n.decl mine(x: symbol) mine(\"\xE9\").");
     assert!(latin1.stderr.contains("mine.dl: line 2 is not UTF-8"), "{}", latin1.stderr);
 }
