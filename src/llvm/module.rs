@@ -162,8 +162,8 @@ impl Module {
 
     pub fn bitcode(&self) -> Vec<u8> {
         let buffer = self.whole().write_bitcode_to_memory();
-        // inkwell counts the NUL that follows a buffer.
-        buffer.as_slice().split_last().map_or_else(Vec::new, |(_, bytes)| bytes.into())
+        // Bitcode comes in whole words, and inkwell reserves the right to add a NUL.
+        buffer.as_slice().as_chunks::<4>().0.as_flattened().into()
     }
 
     /// Frees the module when it is called, which any thread may do.

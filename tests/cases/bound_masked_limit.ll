@@ -20,3 +20,4 @@ define i32 @main() {
   %r = call i32 @leftovers(i32 1007)
   ret i32 %r
 }
+; expect: value_range(%r, signed, 0, 12)

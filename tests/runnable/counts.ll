@@ -32,6 +32,7 @@ done:
   ret i32 %i
 }
 ; expect-not: backedge_count(%loop, 9)
+; expect-not: addrec_nowrap(%i, nsw)
 
 define i32 @while_equal(i32 %n) {
 entry:
@@ -111,6 +112,8 @@ done:
 ; expect: evolution(%low, %loop, {0,+,4}<%loop>)
 ; expect-not: evolution(%any, _, _)
 ; expect-not: evolution(%mixed, _, _)
+; expect: value_range(%i, signed, 0, 20)
+; expect-not: exit_value(%sum, %loop, (20 * %n))
 
 define i32 @truncation_that_loses_nothing(i32 %n) {
 entry:
@@ -196,6 +199,7 @@ done:
   ret i32 %i
 }
 ; expect: backedge_count(%loop, _)
+; expect-not: addrec_nowrap(%i, nuw)
 
 define i32 @inclusive_from_zero(i32 %n) {
 entry:

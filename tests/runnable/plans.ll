@@ -89,6 +89,7 @@ join:
   ret i32 %product
 }
 ; expect: fold_descent(%outer, %inner)
+; expect-not: foldable(%outer, %inner)
 
 define i32 @select_puts_an_equal_value(i32 %n) {
 entry:
@@ -147,6 +148,7 @@ done:
 }
 ; expect: impossible_edge(%loop, %done)
 ; expect-not: impossible_edge(%check, _)
+; expect-not: backedge_bound(%loop, 100)
 
 define i32 @main() {
 entry:

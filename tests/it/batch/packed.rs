@@ -42,7 +42,7 @@ fn results_are_kept_as_a_text_dump_keeps_them() {
         ".decl backedge_count(loop: symbol, count: symbol)\n.input backedge_count\n.output backedge_count",
     );
     here.loopdl_here("run mine.dl -F out/a -D result").succeed();
-    assert_eq!(here.text_of("result/backedge_count.csv"), "@f:%loop\t(-1 + @f:%n)\n");
+    assert_eq!(here.text_of("result/backedge_count.csv"), "@f:%loop\t(-1 + %n)\n");
     assert_fails(&here.loopdl_here("analyze out").run(), 1, &["out/a: `", "is needed"]);
 }
 

@@ -31,6 +31,7 @@ done:
   ret void
 }
 ; expect: claim_refused(%latch, _, _, no branch or switch decides the edge)
+; expect-not: backedge_count(%loop, 9)
 
 define void @limit_is_read_after_a_side_exit(ptr %limit) {
 entry:
@@ -48,3 +49,4 @@ done:
   ret void
 }
 ; expect: claim_refused(%loop, _, _, it reads an invariant that is computed only later)
+; expect-not: value_range(%next, signed, 1, 101)

@@ -57,6 +57,7 @@ done:
   ret void
 }
 ; expect: expand_load(%y, %k)
+; expect-not: compress_store(%y, %k)
 
 ; An index that may wrap does not move by a stride.
 define void @index_wraps(ptr %in, ptr %out, i64 %n) {
@@ -403,6 +404,7 @@ exit:
 }
 ; expect: monotonic(%k, _, _)
 ; expect-not: compress_store(_, _)
+; expect-not: exit_value(%i1, %loop, 6)
 
 ; The sum is made in every iteration, and only the select makes it a step.
 define i64 @exit_before_the_select(ptr %out) {

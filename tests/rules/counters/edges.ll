@@ -138,6 +138,7 @@ done:
 }
 ; expect: monotonic_edge(%k, %take, %latch)
 ; expect-not: monotonic_edge(%k, %loop, _)
+; expect-not: monotonic_value(%k.copy, %k, {1,+,1}<%loop>)
 
 ; In a cycle, the edge can run and then be overruled.
 define void @irreducible(ptr %in, ptr %out, i64 %n) {

@@ -258,6 +258,7 @@ done:
 ; expect: monotonic_chain(%k, %k.mid)
 ; expect-not: monotonic_edge(%k, _, _)
 ; expect-not: monotonic_value(_, %k, _)
+; expect-not: impossible_edge(%mid, %again)
 
 ; An inner loop with no count advances it.
 define void @inner_loop(ptr %in, ptr %out, i64 %n) {
@@ -284,6 +285,7 @@ done:
 ; expect: monotonic_direction(%k, up, unsigned)
 ; expect-not: monotonic(%k.in, _, _)
 ; expect-not: monotonic_value(_, %k, _)
+; expect-not: monotonic_direction(%k, down, unsigned)
 
 ; if (p) p++, where null stands for p.
 define void @disguised(ptr %in, ptr %out, i64 %n) {

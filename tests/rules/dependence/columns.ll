@@ -32,6 +32,7 @@ done:
   ret void
 }
 ; expect: parallel(%outer)
+; expect-not: value_range(%index, signed, 0, 4299262261294)
 
 ; The rows may be shorter than the loop.
 define void @untested(ptr %a, i32 %m, i32 %n, i32 %row) {

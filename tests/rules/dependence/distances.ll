@@ -141,6 +141,7 @@ done:
 ; expect: parallel(%loop)
 ; expect-not: not_parallel(_, _, _)
 ; expect-not: carried_dependence(_, _, _, _, _)
+; expect: backedge_bound(%loop, ((1 + (0 smax %n)) /u 2))
 
 define void @interleaved_strides(ptr %a, i64 %n) {
 entry:

@@ -30,6 +30,7 @@ no:
 ; expect: reaches(%dead, %no)
 ; expect-not: loop(%dead)
 ; expect-not: dominates(_, %dead)
+; expect-not: invariant(%i, %loop)
 
 declare void @may_throw()
 declare i32 @__CxxFrameHandler3(...)

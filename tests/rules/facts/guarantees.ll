@@ -66,6 +66,7 @@ define void @objects(i32 %n) {
 ; expect: declared_range(%a, -2, 9)
 ; expect: invariant_load(%b)
 ; expect-not: invariant_load(%a)
+; expect-not: value_range(%a, signed, -2, 9)
 
 define void @metadata(ptr %p) {
   call void @llvm.experimental.noalias.scope.decl(metadata !8)

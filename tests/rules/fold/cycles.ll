@@ -38,6 +38,7 @@ head:
 }
 ; expect: fold_blocked(%r, %v, %head, backedge)
 ; expect-not: foldable(_, _)
+; expect-not: fold_blocked(%r, %v, %head, cycle)
 
 define void @preheader_inside_an_outer_loop() {
 entry:
@@ -53,3 +54,4 @@ inner:
 }
 ; expect: fold_blocked(%r, %v, %outer, cycle)
 ; expect-not: foldable(_, _)
+; expect-not: clobber(%go, %outer, %x)

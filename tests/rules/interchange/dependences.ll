@@ -63,6 +63,7 @@ done:
 ; expect: dependence(%outer, %inner#8, %x, "<", ">")
 ; expect: interchange_obstacle(%outer, dependence, %inner#8)
 ; expect-not: interchangeable(_, _)
+; expect-not: exit_value(%col, %outer, 6)
 
 define void @beyond_the_bounds() {
 entry:
@@ -179,6 +180,8 @@ done:
 }
 ; expect: interchange_obstacle(%outer, dependence, %inner#8)
 ; expect-not: interchangeable(_, _)
+; expect-not: backedge_max(%outer, 9223372036854775807)
+; expect-not: carried_dependence(%outer, %inner#8, %x, flow, 16)
 
 define void @one_cell_per_column() {
 entry:
@@ -455,3 +458,4 @@ done:
 }
 ; expect: interchange_obstacle(%outer, dependence, %write#0)
 ; expect-not: interchangeable(_, _)
+; expect-not: addrec_nowrap(%i, nusw)

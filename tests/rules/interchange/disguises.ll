@@ -70,6 +70,7 @@ done:
   ret void
 }
 ; expect-not: interchangeable(%outer, %inner)
+; expect: backedge_bound(%sub, 1)
 
 ; With %m = 2^62 both strides are zero, and the loop around need not get far enough to show it.
 define void @row_that_is_never_finished(ptr %a, i64 %m) {
@@ -138,6 +139,7 @@ end:
   ret void
 }
 ; expect: interchangeable(%outer, %inner)
+; expect-not: value_range(%row, signed, 6, 8)
 
 ; The store runs only at (0, 16) and at (1, 0). The load shares its address, and may never run.
 define i32 @vouched_for_by_a_dead_load(ptr addrspace(1) %a, i1 %never) {
@@ -181,6 +183,7 @@ done:
   ret i32 0
 }
 ; expect: dependence(%outer, %write#0, %write#0, "*", "*")
+; expect-not: carried_dependence(%inner, %write#0, %x, flow, unknown)
 
 ; The store runs only for %k = 0 and %k = 16, which is 16 bytes lower in 32 bits.
 define i32 @skipped_by_an_exiting_switch(ptr addrspace(1) %a) {
@@ -219,3 +222,4 @@ done:
   ret i32 0
 }
 ; expect-not: interchangeable(%outer, _)
+; expect-not: parallel(%deep)

@@ -246,6 +246,7 @@ done:
 }
 ; expect: interchange_obstacle(%outer, carried_value, %total)
 ; expect-not: interchangeable(_, _)
+; expect-not: monotonic_step(%total, %more, 1)
 
 define void @all_but_the_last_column() {
 entry:

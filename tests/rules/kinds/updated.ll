@@ -270,6 +270,7 @@ done:
   ret void
 }
 ; expect: phi_kind(%v, %loop, modular)
+; expect-not: monotonic_step(%v, %up, 1)
 
 ; v = v * 10 + x
 define void @horner(ptr %in, ptr %out, i64 %n) {

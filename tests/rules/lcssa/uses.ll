@@ -109,6 +109,7 @@ done:
 }
 ; expect: use_outside(%setup, %loop, _, %done)
 ; expect-not: needs_lcssa(_, _, _)
+; expect-not: invariant(%setup, %loop)
 
 define i32 @alloca_with_a_marker_and_a_load() {
 entry:

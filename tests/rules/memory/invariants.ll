@@ -250,6 +250,7 @@ done:
   ret void
 }
 ; expect: invariant(%limit, %loop)
+; expect-not: impossible_edge(%loop, %body)
 
 define void @constant_global() {
 entry:
@@ -432,6 +433,7 @@ done:
 ; expect-not: invariant(%limit, _)
 ; expect-not: backedge_count(%loop, _)
 ; expect: clobber(%limit, %loop, %body#3)
+; expect: carried_dependence(%loop, %body#3, %limit, flow, unknown)
 
 define void @types_differ(ptr %p, ptr %q) {
 entry:
@@ -567,6 +569,7 @@ done:
 ; expect-not: invariant(%limit, _)
 ; expect-not: backedge_count(%loop, _)
 ; expect: clobber(%limit, %loop, %body#0)
+; expect-not: invariant(%body#1, %loop)
 
 define void @marked_invariant(ptr %p) {
 entry:
@@ -757,6 +760,7 @@ done:
 }
 ; expect: invariant(%limit, %loop)
 ; expect: backedge_count(%loop, %limit)
+; expect-not: carried_dependence(%loop, %body#0, %limit, output, unknown)
 
 define void @limit_from_a_call_that_sees_a_change(ptr noalias %p, ptr %q) {
 entry:

@@ -26,6 +26,7 @@ loop:
   br label %loop
 }
 ; expect-not: invariant(%seen, _)
+; expect-not: carried_dependence(%loop, %loop#1, %loop#1, anti, unknown)
 
 define void @stack_grows() {
 entry:
@@ -36,6 +37,7 @@ loop:
   br label %loop
 }
 ; expect-not: invariant(%seen, _)
+; expect: parallel(%loop)
 
 define i32 @reads(ptr noalias readonly %p) nounwind willreturn memory(argmem: read) {
   %x = load i32, ptr %p

@@ -11,6 +11,8 @@ loop:
 }
 ; expect-not: invariant(%seen, _)
 ; expect: clobber(%seen, %loop, %set)
+; expect: carried_dependence(%loop, %seen, %set, anti, unknown)
+; expect-not: clobber(%set, %loop, %set)
 
 define i32 @of_another_type(ptr noalias %flag) {
 entry:

@@ -112,6 +112,7 @@ done:
   ret void
 }
 ; expect: backedge_max(%loop, 29)
+; expect-not: backedge_bound(%loop, 29)
 
 define void @range_of_result() {
 entry:

@@ -166,6 +166,9 @@ done:
   ret void
 }
 ; expect: backedge_max(%loop, 0)
+; expect: value_range(%i, signed, 0, 0)
+; expect-not: backedge_max(%body, 0)
+; expect-not: impossible_edge(%entry, %before)
 
 define void @from_result() {
 entry:

@@ -336,6 +336,7 @@ done:
 }
 ; expect: backedge_max(%loop, 253)
 ; expect: backedge_count(%loop, _)
+; expect-not: value_range(%i, signed, 1, 254)
 
 define void @masked_counter_may_wrap(i32 range(i32 1, 256) %n) {
 entry:

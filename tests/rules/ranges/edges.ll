@@ -22,6 +22,7 @@ done:
 }
 ; expect: impossible_edge(%check, %done)
 ; expect-not: impossible_edge(%check, %body)
+; expect-not: value_range(%k, signed, 0, 0)
 
 define void @lagging_signed_byte(i8 %len, ptr %p) {
 entry:
@@ -157,6 +158,7 @@ done:
   ret void
 }
 ; expect-not: impossible_edge(_, _)
+; expect-not: monotonic_direction(%k, up, unsigned)
 
 define void @thirds(i16 %len) {
 entry:

@@ -36,6 +36,7 @@ done:
 ; expect: value_range(%j, unsigned, 100, 130)
 ; expect: value_range(%k, unsigned, 1, 21)
 ; expect: value_range(%x, signed, -2147483648, 2147483647)
+; expect-not: monotonic_edge(%k, %loop, %body)
 
 define void @assumption_speaks_only_of_what_follows(i32 %x) {
 entry:
@@ -56,6 +57,7 @@ done:
 }
 ; expect: value_range(%after, unsigned, 1, 5)
 ; expect: value_range(%before, unsigned, 0, 4294967295)
+; expect: parallel(%loop)
 
 define void @may_wrap(i8 %n) {
 entry:

@@ -469,3 +469,4 @@ exit:
 }
 ; expect: backedge_bound(%loop, 1)
 ; expect-not: backedge_count(%loop, _)
+; expect-not: impossible_edge(%loop, %exit)

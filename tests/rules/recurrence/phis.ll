@@ -138,6 +138,7 @@ join:
 ; expect: addrec(%twice, %loop, 0, 7, _)
 ; expect: addrec(%by.max, %loop, 0, (%a smax %b), _)
 ; expect: addrec(%by.min, %loop, 0, (%a smin %b), _)
+; expect-not: fold_blocked(%by.max.next, %by.max, %join, backedge)
 
 define void @step_that_varies(ptr %p) {
 entry:

@@ -50,3 +50,4 @@ done:
   ret void
 }
 ; expect: backedge_count(%loop, ((sext i1 %stay to i32) umin %n))
+; expect-not: backedge_bound(%loop, %n)
