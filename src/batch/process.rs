@@ -62,6 +62,8 @@ impl Process {
             .arg("worker")
             // What the allocator reserves counts towards `--max-memory`, and is a gigabyte otherwise.
             .env("MIMALLOC_ARENA_RESERVE", "32MiB")
+            // The next module needs the memory again.
+            .env("MIMALLOC_PURGE_DELAY", "-1")
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(stderr.map_or_else(Stdio::null, Stdio::from))

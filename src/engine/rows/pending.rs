@@ -59,7 +59,7 @@ impl Pending {
         if cells.len() != self.arity || self.arity != self.stride || self.cells.capacity() == 0 {
             return self.push_any(cells);
         }
-        self.cells.extend(cells);
+        cells.for_each(|cell| self.cells.push(cell));
         if self.cells.len() >= self.tidy_at { self.tidy().map(|()| 1) } else { Ok(1) }
     }
 

@@ -9,7 +9,7 @@ use super::offsets::Offsets;
 use crate::facts::Cell;
 
 /// A search costs about as much as this many entries of the offsets.
-const SEARCH_COST: usize = 60;
+const SEARCH_COST: usize = 150;
 const NEVER: u32 = u32::MAX;
 
 pub struct Sorted {
