@@ -65,13 +65,12 @@ fn measure_shape(shape: &Shape) -> Result<([Cost; 3], [Cost; 3])> {
         command = loopdl();
         command.args(["apply", rewrite, "-o"]).args([&out, &input]);
     }
-    let (mut costs, mut floors) = ([Cost::UNMEASURED; 3], [Cost::UNMEASURED; 3]);
+    let (mut costs, mut floors) = ([Cost::default(); 3], [Cost::default(); 3]);
     for (at, size) in shape.sizes.into_iter().enumerate() {
         std::fs::write(&input, shape.text(size))?;
-        for _ in 0..RUNS {
-            costs[at] = costs[at].least(measure(&command)?);
-            floors[at] = floors[at].least(measure(&floor(&input)?)?);
-        }
+        let turn = |_| Ok((measure(&command)?, measure(&floor(&input)?)?));
+        let (own, floor): (Vec<_>, Vec<_>) = (0..RUNS).map(turn).collect::<Result<_>>()?;
+        (costs[at], floors[at]) = (Cost::median(&own), Cost::median(&floor));
     }
     Ok((costs, floors))
 }

@@ -21,7 +21,8 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
 TESTS = ("tests/cases", "tests/rules", "tests/runnable", "facts")
-MODULES, SOURCES = (sorted(str(it) for path in TESTS for it in (PROJECT / path).rglob(kind)) for kind in ("*.ll", "*.c"))
+MODULES = sorted(str(file) for path in TESTS for file in (PROJECT / path).rglob("*.ll"))
+SOURCES = sorted(str(file) for path in TESTS for file in (PROJECT / path).rglob("*.c"))
 # The rules that make claims or decide legality. The others word, blame, rank or plan.
 FOLDERS = ("recurrence", "ranges", "memory", "calls", "dependence", "counters", "interchange")
 FILES = ("base.dl", "pointers.dl", "fold.dl", "lcssa.dl", "latch.dl")

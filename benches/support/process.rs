@@ -11,7 +11,7 @@ use nix::sys::time::TimeValLike;
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub cpu: f64,
     pub wall: f64,
@@ -20,9 +20,6 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub const UNMEASURED: Self =
-        Self { cpu: f64::INFINITY, wall: f64::INFINITY, megabytes: f64::INFINITY };
-
     pub fn median(runs: &[Self]) -> Self {
         let [cpu, wall, megabytes] =
             [|it: &Self| it.cpu, |it: &Self| it.wall, |it: &Self| it.megabytes].map(|part| {
@@ -31,15 +28,6 @@ impl Cost {
                 figures[figures.len() / 2]
             });
         Self { cpu, wall, megabytes }
-    }
-
-    /// Noise only ever adds, so the least of several runs is the best estimate.
-    pub fn least(self, other: Self) -> Self {
-        Self {
-            cpu: self.cpu.min(other.cpu),
-            wall: self.wall.min(other.wall),
-            megabytes: self.megabytes.min(other.megabytes),
-        }
     }
 }
 

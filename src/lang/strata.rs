@@ -2,6 +2,9 @@
 
 use std::collections::VecDeque;
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
 use super::diagnostic::Diagnostic;
 use super::program::{Condition, Literal, Program, RelationId, Role, Rule, Span};
 
@@ -104,42 +107,16 @@ fn describe_cycle(
 }
 
 /// A graph's strongly connected components, each sorted and after all that it points to.
-/// This is Tarjan's algorithm, on a stack of its own.
 pub fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    const UNSEEN: usize = 0;
-    const FINISHED: usize = usize::MAX;
-    // For an open node, the lowest height in `open` that it is known to reach.
-    let mut lowest = vec![UNSEEN; edges.len()];
-    let (mut open, mut components) = (Vec::new(), Vec::new());
-    for root in 0..edges.len() {
-        if lowest[root] != UNSEEN {
-            continue;
-        }
-        open.push(root);
-        lowest[root] = open.len();
-        let mut path = vec![(root, open.len(), 0)];
-        while let Some(&mut (node, height, ref mut next_edge)) = path.last_mut() {
-            match edges[node].get(*next_edge) {
-                Some(&next) if lowest[next] == UNSEEN => {
-                    open.push(next);
-                    lowest[next] = open.len();
-                    path.push((next, open.len(), 0));
-                }
-                Some(&next) => {
-                    lowest[node] = lowest[node].min(lowest[next]);
-                    *next_edge += 1;
-                }
-                None => {
-                    path.pop();
-                    if lowest[node] == height {
-                        let mut component = open.split_off(height - 1);
-                        component.iter().for_each(|&member| lowest[member] = FINISHED);
-                        component.sort_unstable();
-                        components.push(component);
-                    }
-                }
-            }
-        }
+    let mut graph = DiGraph::<(), (), usize>::default();
+    let nodes: Vec<_> = edges.iter().map(|_| graph.add_node(())).collect();
+    for (&from, targets) in nodes.iter().zip(edges) {
+        graph.extend_with_edges(targets.iter().map(|&to| (from, nodes[to])));
     }
-    components
+    // petgraph's `tarjan_scc` recurses.
+    let sorted = |mut component: Vec<NodeIndex<usize>>| {
+        component.sort_unstable();
+        component.into_iter().map(NodeIndex::index).collect()
+    };
+    kosaraju_scc(&graph).into_iter().map(sorted).collect()
 }

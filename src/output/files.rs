@@ -1,6 +1,7 @@
 //! Files that appear whole or not at all.
 //!
-//! Output is written in a hidden folder beside its destination, then renamed into place.
+//! Output is written in a hidden folder beside its destination, then renamed into place. `tempfile`
+//! makes the folder. What is here beside that is for interrupts, links, devices and runs that were killed.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
