@@ -1,6 +1,7 @@
 //! `facts --packed`: what is particular to it. `dumps.rs` compares its rows with the IR's.
 
 use std::fs;
+use std::ops::Range;
 
 use super::{SUM_C, assert_fails, counting};
 use crate::support::{Run, Scratch, project};
@@ -69,7 +70,7 @@ fn damage_is_named_and_costs_only_its_module() {
 }
 
 /// Where each section lies, and where the index has its checksum.
-fn sections(file: &[u8]) -> (usize, Vec<(std::ops::Range<usize>, std::ops::Range<usize>)>) {
+fn sections(file: &[u8]) -> (usize, Vec<[Range<usize>; 2]>) {
     let start = HEADER_BYTES + u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
     type Section = (usize, usize, u32);
     let (_, names, relations): (u64, Section, Vec<(String, usize, Section)>) =
@@ -79,7 +80,7 @@ fn sections(file: &[u8]) -> (usize, Vec<(std::ops::Range<usize>, std::ops::Range
         let encoded = postcard::to_stdvec(&(from, length, checksum)).unwrap();
         let at = file.windows(encoded.len()).position(|it| it == encoded).unwrap();
         let size = postcard::to_stdvec(&checksum).unwrap().len();
-        (start + from..start + from + length, at + encoded.len() - size..at + encoded.len())
+        [start + from..start + from + length, at + encoded.len() - size..at + encoded.len()]
     });
     (start, located.collect())
 }
@@ -97,7 +98,7 @@ fn no_bytes_crash_a_worker() {
         for (number, module) in (0..400).zip(["sum", "nest"].iter().cycle()) {
             let mut file = fs::read(here.path(&format!("out/{module}/facts.packed"))).unwrap();
             let (start, sections) = sections(&file);
-            let (section, checksum) = rng.choice(&sections).unwrap().clone();
+            let [section, checksum] = rng.choice(&sections).unwrap().clone();
             let end = if rng.u8(..4) == 0 { start } else { section.end };
             let at = rng.usize(if end == start { HEADER_BYTES..start } else { section.start..end });
             file[at] = if rng.bool() { rng.u8(..) } else { file[at] ^ 1 << rng.u8(..4) };
