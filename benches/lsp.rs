@@ -37,11 +37,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         for edit in 0..EDITS {
             let (text, mut started) =
                 (format!("{}\n// {edit}\n", fs::read_to_string(&file)?), Instant::now());
+            let call = text.find(&marker).ok_or("the file no longer uses its relation")?;
             editor.write(&file, &text)?;
             times[0].push(started.elapsed());
             for (request, times) in REQUESTS.iter().zip(&mut times[1..]) {
                 started = Instant::now();
-                let answer = editor.ask(request, &file, &text, &marker)?;
+                let answer = editor.ask(request, &file, &text, &text[..call + relation.len()])?;
                 times.push(started.elapsed());
                 if answer.is_null() {
                     return Err(format!("{request} has no answer in {name}").into());

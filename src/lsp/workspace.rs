@@ -64,16 +64,21 @@ impl Workspace {
     /// Gives a file the editor's text, or with `None` that of the disk again.
     pub fn set(&mut self, uri: &str, text: Option<&str>) {
         let path = identity(&path_of(uri));
-        let is_untouched = |unit: &Unit| {
-            let mut sources = unit.compiled.program.sources.iter().chain(&unit.others);
-            self.texts.contains_key(&path) && !sources.any(|source| is_file(source, &path))
-        };
-        self.units.retain(|_, unit| unit.as_ref().is_ok_and(is_untouched));
+        let text = text.map(|text| text::decode(text.as_bytes()).unwrap_or_else(|_| text.into()));
+        // Opening or closing a file may change which files there are.
+        let edited = text.as_ref().filter(|_| self.texts.contains_key(&path));
+        self.units.retain(|_, unit| {
+            let (Ok(Unit { compiled, others }), Some(text)) = (unit, edited) else { return false };
+            others
+                .iter_mut()
+                .filter(|it| is_file(it, &path))
+                .for_each(|it| it.text.clone_from(text));
+            !compiled.program.sources.iter().any(|source| is_file(source, &path))
+        });
         match text {
             Some(text) => {
                 self.uris.insert(path.clone(), uri.into());
-                self.texts
-                    .insert(path, text::decode(text.as_bytes()).unwrap_or_else(|_| text.into()));
+                self.texts.insert(path, text);
             }
             None => _ = self.texts.remove(&path),
         }
