@@ -1,6 +1,6 @@
 //! The `loopdl` command.
 
-/// It takes the place of the C library's allocator, for LLVM too, and saves a tenth of the CPU.
+/// It takes the place of the C library's allocator, for LLVM too, and saves about 7% of the CPU.
 #[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
