@@ -26,15 +26,10 @@ pub fn is_met(comparison: Comparison, is_equal: bool, order: impl FnOnce() -> Or
     match comparison {
         Comparison::Equal => is_equal,
         Comparison::NotEqual => !is_equal,
-        _ => match order() {
-            Ordering::Less => matches!(comparison, Comparison::Less | Comparison::LessOrEqual),
-            Ordering::Equal => {
-                matches!(comparison, Comparison::LessOrEqual | Comparison::GreaterOrEqual)
-            }
-            Ordering::Greater => {
-                matches!(comparison, Comparison::Greater | Comparison::GreaterOrEqual)
-            }
-        },
+        Comparison::Less => order().is_lt(),
+        Comparison::LessOrEqual => order().is_le(),
+        Comparison::Greater => order().is_gt(),
+        Comparison::GreaterOrEqual => order().is_ge(),
     }
 }
 

@@ -54,7 +54,7 @@ pub fn embedded_modules<'data>(data: impl ReadRef<'data>) -> Result<Vec<Range<u6
 }
 
 /// Splits concatenated bitcode by skipping its top-level blocks, each of which states its length.
-/// That reads eight bytes of a block, where a bitstream crate would decode all of it in the main process.
+/// That reads only the head of each block, so the main process never loads a module.
 fn split_modules<'data>(data: impl ReadRef<'data>, section: Range<u64>) -> Vec<Range<u64>> {
     const ENTER_BLOCK: u8 = 1;
     let mut modules: Vec<Range<u64>> = Vec::new();

@@ -74,10 +74,10 @@ pub fn compile(files: Layers, query: Option<Source>) -> Compiled {
     // A faulty rule leaves a gap, which would look like more faults.
     if errors.is_empty() {
         lints::check_program(&program, &mut warnings);
-        lints::check_use_of_library(&program, first_user, &mut warnings);
-        words::check(&program, first_user, &mut warnings);
+        lints::check_use_of_library(&program, &mut warnings);
+        words::check(&program, &mut warnings);
         subsumptions.separate(&mut program);
-        for fault in demand::feed(&mut program, first_user) {
+        for fault in demand::feed(&mut program) {
             if fault.is_urgent { warnings.push(fault) } else { errors.push(fault) }
         }
         projections::add_projections(&mut program);

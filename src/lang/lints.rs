@@ -67,8 +67,8 @@ pub fn check_program(program: &Program, warnings: &mut Vec<Diagnostic>) {
 }
 
 /// Only the library's documented relations are kept from release to release.
-pub fn check_use_of_library(program: &Program, first_user: usize, warnings: &mut Vec<Diagnostic>) {
-    for rule in program.rules.iter().filter(|rule| rule.span.source >= first_user) {
+pub fn check_use_of_library(program: &Program, warnings: &mut Vec<Diagnostic>) {
+    for rule in program.rules.iter().filter(|rule| rule.span.source >= program.first_user) {
         for id in rule.relations_used().into_iter().chain([rule.head.relation]) {
             let Relation { name, doc, in_library, is_private, role, .. } = &program.relations[id];
             if *in_library && (doc.is_empty() || *is_private) && *role == Role::Written {

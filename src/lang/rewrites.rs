@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use super::needs::needed_rules;
 use super::parser::includes;
 use super::program::{
     Atom, Condition, Literal, Program, Relation, RelationId, Role, Rule, Source, Span, Term,
-    needed_rules,
 };
 use super::strata::stratify;
 

@@ -27,14 +27,14 @@ struct Vocabularies<'p> {
     columns: Vec<Vec<Words<'p>>>,
 }
 
-pub fn check(program: &Program, first_user: usize, warnings: &mut Vec<Diagnostic>) {
+pub fn check(program: &Program, warnings: &mut Vec<Diagnostic>) {
     let vocabularies = Vocabularies::infer(program);
     let findings = &mut Findings::new();
     for rule in &program.rules {
         vocabularies.check_body(&rule.body, &[], findings);
         // A program may add words to the library's sets.
         let head = &program.relations[rule.head.relation];
-        if head.in_library == (rule.span.source < first_user) {
+        if head.in_library == (rule.span.source < program.first_user) {
             for (term, column) in rule.head.terms.iter().zip(&head.columns) {
                 check_declared(term, column, program, rule.span, findings);
             }

@@ -98,7 +98,14 @@ impl Module {
         if !module.get_data_layout().as_str().is_empty() || triple.as_str().is_empty() {
             return;
         }
-        REGISTER_TARGETS.call_once(|| Target::initialize_all(&InitializationConfig::default()));
+        // A layout needs no assembler and no disassembler.
+        let parts = InitializationConfig {
+            asm_parser: false,
+            asm_printer: false,
+            disassembler: false,
+            ..InitializationConfig::default()
+        };
+        REGISTER_TARGETS.call_once(|| Target::initialize_all(&parts));
         if let Ok(target) = Target::from_triple(&triple)
             && let Some(machine) =
                 target.create_target_machine_from_options(&triple, TargetMachineOptions::new())

@@ -1,6 +1,6 @@
 //! A language server for rule files.
 //!
-//! Every answer comes from a fresh compilation, which is quick enough. Names are found among tokens, and
+//! An edit is followed by a whole compilation, which is quick enough. Names are found among tokens, and
 //! not in the syntax tree, so that a file that does not parse yet gets answers too.
 
 mod completion;

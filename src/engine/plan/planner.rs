@@ -3,8 +3,7 @@
 //! A plan runs everything that cannot multiply rows, then offers the lookups that could come
 //! next, and goes on from the likeliest. What follows another is planned when that is first taken.
 
-use std::sync::Arc;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 

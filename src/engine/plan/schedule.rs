@@ -1,8 +1,7 @@
 //! The work that the wanted relations need, in order. It serves every module.
 
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 

@@ -43,12 +43,11 @@ struct Feeder<'p> {
     covered: HashMap<RelationId, Covered>,
     /// The latest copy, and how many there are of all.
     copies: (HashMap<RelationId, Copy>, usize),
-    first_user: usize,
     first_feed: usize,
 }
 
 /// Gives the faults: those that are urgent are warnings, and the rest errors.
-pub fn feed(program: &mut Program, first_user: usize) -> Vec<Diagnostic> {
+pub fn feed(program: &mut Program) -> Vec<Diagnostic> {
     let mut answers = BTreeMap::<_, Vec<_>>::new();
     for (id, relation) in program.relations.iter().enumerate() {
         relation
@@ -59,12 +58,15 @@ pub fn feed(program: &mut Program, first_user: usize) -> Vec<Diagnostic> {
     let graph = Graph::of(program);
     let definitions =
         answers.iter().map(|(&demand, answers)| (demand, graph.between(demand, answers))).collect();
-    let users_heads =
-        program.rules.iter().filter(|it| it.span.source >= first_user).map(|it| it.head.relation);
+    let users_heads = program
+        .rules
+        .iter()
+        .filter(|it| it.span.source >= program.first_user)
+        .map(|it| it.head.relation);
     let fed_by_hand = users_heads
         .filter(|id| answers.contains_key(id) && program.relations[*id].in_library)
         .collect();
-    let users_rules = program.rules.iter().filter(|it| it.span.source >= first_user);
+    let users_rules = program.rules.iter().filter(|it| it.span.source >= program.first_user);
     let listed = users_rules
         .flat_map(Rule::relations_used)
         .filter_map(|it| program.public_demand(it))
@@ -76,7 +78,10 @@ pub fn feed(program: &mut Program, first_user: usize) -> Vec<Diagnostic> {
     // A copy takes the library's feeds along, so those come first.
     let mut order: Vec<usize> = (0..program.rules.len()).collect();
     order.sort_by_key(|&it| {
-        (program.rules[it].span.source >= first_user, stratum_of[program.rules[it].head.relation])
+        (
+            program.rules[it].span.source >= program.first_user,
+            stratum_of[program.rules[it].head.relation],
+        )
     });
     let (first_feed, covered, copies) = (program.rules.len(), HashMap::new(), Default::default());
     let mut feeder = Feeder {
@@ -89,7 +94,6 @@ pub fn feed(program: &mut Program, first_user: usize) -> Vec<Diagnostic> {
         listed,
         covered,
         copies,
-        first_user,
         first_feed,
     };
     for index in order {
@@ -110,7 +114,8 @@ impl Feeder<'_> {
         let is_named = self.program.relations[demand.relation].role == Role::Written;
         // Whoever names a demand, in its definition or in a clause, says what it needs.
         let is_in_charge = is_named && self.definitions[&demand.relation][rule.head.relation]
-            || rule.span.source >= self.first_user && self.fed_by_hand.contains(&demand.relation);
+            || rule.span.source >= self.program.first_user
+                && self.fed_by_hand.contains(&demand.relation);
         (!is_in_charge).then_some(demand)
     }
 
@@ -233,8 +238,8 @@ impl Feeder<'_> {
             return;
         };
         let key: Vec<Term> = key.iter().map(|&column| atom.terms[column].clone()).collect();
-        let is_own =
-            self.program.relations[demand].in_library == (rule.span.source < self.first_user);
+        let is_own = self.program.relations[demand].in_library
+            == (rule.span.source < self.program.first_user);
         let asked = Condition::Holds(Atom { relation: demand, terms: key.clone() });
         if known.iter().any(|literal| literal.condition == asked)
             || is_own
