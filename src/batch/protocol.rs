@@ -7,7 +7,9 @@ use std::borrow::Cow;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +77,13 @@ pub fn read_frame(from: &mut impl Read) -> io::Result<Vec<u8>> {
     Ok(frame)
 }
 
+/// Whether there is something to read, or the end, within a time. A thread that waits in `read`
+/// instead is also woken each time that the other side reads, and waking is dear.
+pub fn await_input(socket: &UnixStream, time: Option<Duration>) -> io::Result<bool> {
+    let time = time.map(Timespec::try_from).transpose().map_err(io::Error::other)?;
+    Ok(poll(&mut [PollFd::new(socket, PollFlags::IN)], time.as_ref())? > 0)
+}
+
 /// Runs one kind of task on the far end of a socket.
 pub struct Service {
     name: &'static str,
@@ -120,6 +129,8 @@ fn serve_task<T: Task>(socket: &UnixStream) -> Result<()> {
         };
         let status = Status { error, function_is_missing: job.function_is_missing.get(), left_out };
         write_frames(socket, &[&encode(&status)?, &output]).map_err(broken)?;
+        // Should the wait fail, the read waits instead.
+        let _ = await_input(socket, None);
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::SIGKILL;
 
 use super::process::Process;
-use super::protocol::{Request, Setup, Status, decode, encode, read_frame, write_frames};
+use super::protocol::{Request, Setup, Status, await_input, decode, encode, read_frame, write_frames};
 use super::salvage::LeftOut;
 use crate::error::{Error, Result};
 use crate::input::Input;
@@ -89,7 +89,6 @@ impl<'a> Worker<'a> {
     }
 
     fn exchange(&self, socket: &UnixStream, frames: &[&[u8]]) -> io::Result<[Vec<u8>; 2]> {
-        socket.set_read_timeout(Some(TICK))?;
         write_frames(socket, frames)?;
         let (seconds_left, cancelled) = (self.setup.limits.timeout, self.cancelled);
         let mut reply = BufReader::new(TimedReader { socket, seconds_left, cancelled });
@@ -139,12 +138,10 @@ impl Read for TimedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.seconds_left > 0.0 && !self.cancelled.load(Ordering::Relaxed) {
             let started = Instant::now();
-            match self.socket.read(buffer) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    self.seconds_left -= started.elapsed().min(4 * TICK).as_secs_f64();
-                }
-                outcome => return outcome,
+            if await_input(self.socket, Some(TICK))? {
+                return self.socket.read(buffer);
             }
+            self.seconds_left -= started.elapsed().min(4 * TICK).as_secs_f64();
         }
         Err(io::ErrorKind::TimedOut.into())
     }
