@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::SIGKILL;
 
 use super::process::Process;
-use super::protocol::{Request, Setup, Status, await_input, decode, encode, read_frame, write_frames};
+use super::protocol::{
+    Request, Setup, Status, await_input, decode, encode, read_frame, write_frames,
+};
 use super::salvage::LeftOut;
 use crate::error::{Error, Result};
 use crate::input::Input;

@@ -25,7 +25,8 @@ use crate::facts::Cell;
 pub const VISITS_PER_ROW: usize = 100;
 const VISITS_PER_CHECK: usize = 1024;
 
-type Values = SmallVec<[Cell; 6]>;
+const USUAL_VALUES: usize = 6;
+type Values = SmallVec<[Cell; USUAL_VALUES]>;
 
 /// Work that is worth doing once. Each key starts with the address of a part of a plan.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::engine::plan::{Choice, Lookup, Op, Scan, Slot, Step, Way};
-use crate::engine::rows::{Offsets, Rows, Slices, Store};
+use crate::engine::plan::{Choice, Lookup, Op, Scan, Slot, Way};
+use crate::engine::rows::{FEW_ROWS, Offsets, Rows, Slices, Sorted, Store, narrow};
 use crate::facts::Cell;
 
 /// Past this many rows, a lookup is worth comparing with the others.
@@ -37,15 +37,34 @@ pub struct Probe<'a, 'r> {
 }
 
 impl<'a> Probe<'a, '_> {
-    /// The usual case, kept small: the lookup reads a complete relation, and finds at most
-    /// `few` rows or has no rival.
+    /// The lookup's rows in its order, if its relation is complete.
     #[inline(always)]
-    pub fn plain(self, lookup: &Lookup, few: usize) -> Option<&'a [Cell]> {
-        let Rows::Complete(sorted) = self.stores[lookup.relation()].ordered(lookup.order) else {
-            return None;
+    pub fn complete(self, lookup: &Lookup) -> Option<&'a Sorted> {
+        match self.stores[lookup.relation()].ordered(lookup.order) {
+            Rows::Complete(sorted) => Some(sorted),
+            _ => None,
+        }
+    }
+
+    /// The usual case, kept small: the lookup finds at most `few` of its rows, or has no rival.
+    #[inline(always)]
+    pub fn plain(self, lookup: &Lookup, sorted: &'a Sorted, few: usize) -> Option<&'a [Cell]> {
+        let mut cells = match lookup.lead() {
+            Some(lead) => sorted.starting_with(self.registers[lead]),
+            None => sorted.cells(),
         };
-        let cells = sorted.candidates(self.key(lookup));
+        if cells.len() <= FEW_ROWS * lookup.stride() {
+            return Some(cells);
+        }
+        if !lookup.is_exact {
+            cells = self.narrow(lookup, cells);
+        }
         (cells.len() <= few * lookup.stride() || lookup.is_sole).then_some(cells)
+    }
+
+    #[inline(never)]
+    fn narrow(self, lookup: &Lookup, cells: &'a [Cell]) -> &'a [Cell] {
+        narrow(cells, lookup.stride(), self.key(lookup).skip(1))
     }
 
     /// The first way if it is narrow, and otherwise the narrowest that is at hand.
@@ -125,17 +144,13 @@ impl<'a> Probe<'a, '_> {
     /// and what says whether the lookup will find anything. `rows` are about to be scanned.
     #[inline(never)]
     pub fn screen(self, lookup: &Lookup, rest: &[Op], rows: usize) -> Option<(usize, &'a Offsets)> {
-        let (Op::Scan(Scan { access, .. }) | Op::Step(Step::Test { access, expected: true })) =
-            rest.first()?
+        let (Op::Scan(Scan { access, .. }) | Op::Test { access, expected: true }) = rest.first()?
         else {
             return None;
         };
-        let key = access.lookup.key().first()?;
-        let slot = lookup.binds().iter().find(|slot| slot.register() == key.register())?;
-        match self.stores[access.lookup.relation()].ordered(access.lookup.order) {
-            Rows::Complete(sorted) => Some((slot.position(), sorted.offsets_for(rows)?)),
-            _ => None,
-        }
+        let lead = access.lookup.lead()?;
+        let slot = lookup.binds().iter().find(|slot| slot.register() == lead)?;
+        Some((slot.position(), self.complete(&access.lookup)?.offsets_for(rows)?))
     }
 
     /// How many rows must be sorted for the first scan of a plan.

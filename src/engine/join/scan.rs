@@ -53,8 +53,8 @@ impl<'a, H: Host> Join<'a, H> {
     ) -> Result<bool, Stop> {
         let [Op::Scan(scan), rest @ ..] = plan else { unreachable!("it starts at its driver") };
         let (lookup, stride) = (&scan.access.lookup, scan.access.lookup.stride());
-        if let Some(first) = lookup.key().first() {
-            recent = split_at_cell(recent, stride, self.registers[first.register()]).0;
+        if let Some(lead) = lookup.lead() {
+            recent = split_at_cell(recent, stride, self.registers[lead]).0;
         }
         let sieves = if recent.len() > FEWEST_TO_SIEVE * stride { sieves } else { &[] };
         let sieves = sieves.iter().map(|&(relation, order)| (&*self.stores[relation], order));
@@ -115,14 +115,14 @@ impl<'a, H: Host> Join<'a, H> {
         rest: &[Op],
         sink: &mut Sink<'_>,
     ) -> Result<bool, Stop> {
-        let (checks, binds, repeats) = (lookup.later_checks(), lookup.binds(), lookup.repeats());
+        let binds = lookup.binds();
         let (mut matched, mut last, mut visited): (bool, &[Cell], _) = (false, &[], 0);
         for row in rows {
             visited += 1;
             // Rows are sorted, so most that would bind the same stand together.
             let binds_same = |slot: &Slot| last[slot.position()] == row[slot.position()];
             if lookup.may_repeat && !last.is_empty() && binds.iter().all(binds_same)
-                || !self.accept(checks, binds, repeats, row)
+                || !self.accept(lookup, binds, row)
             {
                 continue;
             }
@@ -139,8 +139,9 @@ impl<'a, H: Host> Join<'a, H> {
     fn go_on(&mut self, mut plan: &[Op], sink: &mut Sink<'_>) -> Result<bool, Stop> {
         while let [op, rest @ ..] = plan {
             match op {
+                Op::Test { access, expected } if self.exists(access)? == *expected => plan = rest,
                 Op::Step(step) if self.step(step)? => plan = rest,
-                Op::Step(_) => break,
+                Op::Test { .. } | Op::Step(_) => break,
                 Op::Each { functor, arguments, result } => {
                     return self.each(*functor, arguments, *result, rest, sink);
                 }
@@ -149,19 +150,14 @@ impl<'a, H: Host> Join<'a, H> {
                     let lookup = &scan.access.lookup;
                     let cells = match scan.unconnected {
                         true => self.small_start(lookup, rest),
-                        false => self.probe().plain(lookup, WIDE),
+                        false => self.plain(lookup, WIDE),
                     };
                     match cells {
                         Some([]) => break,
                         // Most lookups find one row, which needs no loop.
                         Some(row) if row.len() == lookup.stride() => {
                             self.visit(1)?;
-                            if !self.accept(
-                                lookup.later_checks(),
-                                lookup.binds(),
-                                lookup.repeats(),
-                                row,
-                            ) {
+                            if !self.accept(lookup, lookup.binds(), row) {
                                 break;
                             }
                             plan = rest;
@@ -196,10 +192,14 @@ impl<'a, H: Host> Join<'a, H> {
     /// The rows of the likeliest start, if they are too few for another to beat its handicap.
     #[inline(never)]
     fn small_start(&self, lookup: &Lookup, rest: &[Op]) -> Option<&'a [Cell]> {
-        let probe = self.probe();
         let is_ready = self.stores[lookup.relation()].rows_to_sort(lookup.order) == 0
-            && (lookup.is_sole || probe.rows_to_sort(rest) <= SMALL_SORT);
-        if is_ready { probe.plain(lookup, HANDICAP) } else { None }
+            && (lookup.is_sole || self.probe().rows_to_sort(rest) <= SMALL_SORT);
+        if is_ready { self.plain(lookup, HANDICAP) } else { None }
+    }
+
+    #[inline(always)]
+    fn plain(&self, lookup: &Lookup, few: usize) -> Option<&'a [Cell]> {
+        self.probe().plain(lookup, self.probe().complete(lookup)?, few)
     }
 
     #[inline(never)]
@@ -285,11 +285,11 @@ impl<'a, H: Host> Join<'a, H> {
     }
 
     #[inline(always)]
-    fn accept(&mut self, checks: &[Slot], binds: &[Slot], repeats: &[Slot], row: &[Cell]) -> bool {
-        if !self.probe().agrees(checks, row) {
+    fn accept(&mut self, lookup: &Lookup, binds: &[Slot], row: &[Cell]) -> bool {
+        if !lookup.is_exact && !self.probe().agrees(lookup.later_checks(), row) {
             return false;
         }
         binds.iter().for_each(|slot| self.registers[slot.register()] = row[slot.position()]);
-        self.probe().agrees(repeats, row)
+        lookup.is_exact || self.probe().agrees(lookup.repeats(), row)
     }
 }

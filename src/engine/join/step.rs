@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::probe::{Candidates, WIDE};
-use super::{Join, Sink, Values, order};
+use super::{Join, Sink, USUAL_VALUES, Values, order};
 use crate::engine::builtin::{is_met, small_arithmetic};
 use crate::engine::host::{Host, Stop};
 use crate::engine::plan::{Access, Op, RegisterList, Step, Target};
@@ -18,7 +18,6 @@ impl<H: Host> Join<'_, H> {
     #[inline(always)]
     pub(super) fn step(&mut self, step: &Step) -> Result<bool, Stop> {
         let (value, target) = match *step {
-            Step::Test { ref access, expected } => return Ok(self.exists(access)? == expected),
             Step::Compare(left, comparison, right) => {
                 let Self { registers, builtins, host, .. } = self;
                 let (left, right) = (registers[left], registers[right]);
@@ -66,9 +65,14 @@ impl<H: Host> Join<'_, H> {
     }
 
     #[inline(always)]
-    fn exists(&self, access: &Access) -> Result<bool, Stop> {
-        match self.probe().plain(&access.lookup, WIDE) {
-            Some(cells) => Ok(self.probe().any_agrees(&access.lookup, cells)),
+    pub(super) fn exists(&self, access: &Access) -> Result<bool, Stop> {
+        let (probe, lookup) = (self.probe(), &access.lookup);
+        let Some(sorted) = probe.complete(lookup) else { return self.choose_and_test(access) };
+        if let (true, Some(lead)) = (lookup.is_exact, lookup.lead()) {
+            return Ok(sorted.has(self.registers[lead]));
+        }
+        match probe.plain(lookup, sorted, WIDE) {
+            Some(cells) => Ok(probe.any_agrees(lookup, cells)),
             None => self.choose_and_test(access),
         }
     }
@@ -105,9 +109,13 @@ impl<H: Host> Join<'_, H> {
 
     #[inline(always)]
     pub(super) fn values(&self, registers: &RegisterList) -> Values {
-        let mut values = Values::new();
-        registers.iter().for_each(|register| values.push(self.registers[register]));
-        values
+        let (mut usual, registers) = ([Cell::default(); USUAL_VALUES], registers.iter());
+        let (len, cells) = (registers.len(), registers.map(|register| self.registers[register]));
+        if len > USUAL_VALUES {
+            return cells.collect();
+        }
+        usual.iter_mut().zip(cells).for_each(|(value, cell)| *value = cell);
+        Values::from_buf_and_len(usual, len)
     }
 
     #[inline(never)]

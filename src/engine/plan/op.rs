@@ -15,6 +15,11 @@ use crate::lang::{Builtin, Comparison, Fold, Functor, RelationId};
 pub type Plan = Box<[Op]>;
 
 pub enum Op {
+    /// Whether some row matches.
+    Test {
+        access: Access,
+        expected: bool,
+    },
     Step(Step),
     Scan(Scan),
     /// Runs the rest of the plan for each result of a functor that has many. A test of `range` or
@@ -28,29 +33,12 @@ pub enum Op {
     Yield(RegisterList),
 }
 
-/// What can drop a match or bind a variable, but never multiplies matches.
+/// A computation, which can drop a match or bind a variable, but never multiplies matches.
 pub enum Step {
-    /// Whether some row matches.
-    Test {
-        access: Access,
-        expected: bool,
-    },
     Compare(Register, Comparison, Register),
-    Copy {
-        from: Register,
-        to: Register,
-    },
-    Call {
-        functor: Functor,
-        arguments: RegisterList,
-        result: Target,
-    },
-    Aggregate {
-        fold: Fold,
-        plan: Plan,
-        group: RegisterList,
-        result: Target,
-    },
+    Copy { from: Register, to: Register },
+    Call { functor: Functor, arguments: RegisterList, result: Target },
+    Aggregate { fold: Fold, plan: Plan, group: RegisterList, result: Target },
 }
 
 /// Runs the rest of the plan for each row that matches.
@@ -89,9 +77,13 @@ pub struct Lookup {
     /// The checks, then the binds, then the repeats.
     pub slots: SmallVec<[Slot; 4]>,
     pub relation: u32,
+    /// The register of the key's first cell. Most lookups need no other slot to find their rows.
+    pub lead: u32,
     pub order: Order,
     pub stride: u8,
     pub ends: Ends,
+    /// Whether every row that starts with the lead matches.
+    pub is_exact: bool,
     /// Whether no other way is worth a look, however many rows this one finds.
     pub is_sole: bool,
     /// Whether rows may differ only under a `_`, and so give the same match again.
@@ -113,6 +105,11 @@ impl Lookup {
 
     pub fn stride(&self) -> usize {
         self.stride.into()
+    }
+
+    #[inline(always)]
+    pub fn lead(&self) -> Option<Register> {
+        (self.ends.key > 0).then_some(self.lead as Register)
     }
 
     /// Every known position, the key's too.
@@ -181,13 +178,14 @@ pub enum Target {
     Discard,
 }
 
-impl Step {
-    /// The register that it binds.
+impl Op {
+    /// The register that it computes.
     pub fn output(&self) -> Option<Register> {
         match *self {
-            Step::Copy { to, .. } => Some(to),
-            Step::Call { result: Target::Bind(to), .. }
-            | Step::Aggregate { result: Target::Bind(to), .. } => Some(to as Register),
+            Op::Step(Step::Copy { to, .. }) => Some(to),
+            Op::Step(Step::Call { result: Target::Bind(to), .. })
+            | Op::Step(Step::Aggregate { result: Target::Bind(to), .. })
+            | Op::Each { result: Target::Bind(to), .. } => Some(to as Register),
             _ => None,
         }
     }

@@ -83,19 +83,10 @@ impl Progress {
     #[cold]
     fn plan_after(&mut self, mut ops: Vec<Op>) -> Plan {
         loop {
-            while let Some((goal, step)) = self.next_step() {
+            while let Some((goal, op)) = self.next_step() {
                 self.done[goal] = true;
-                step.output().into_iter().for_each(|register| self.bound[register] = true);
-                ops.push(match step {
-                    Step::Call { functor: Functor::Builtin(functor), arguments, result }
-                        if functor == Builtin::Named
-                            || functor.has_many_results()
-                                && !matches!(result, Target::Check(_)) =>
-                    {
-                        Op::Each { functor, arguments, result }
-                    }
-                    step => Op::Step(step),
-                });
+                op.output().into_iter().for_each(|register| self.bound[register] = true);
+                ops.push(op);
             }
             let Some(scan) = self.next_scan() else { break };
             ops.push(Op::Scan(scan));
@@ -163,7 +154,7 @@ impl Progress {
     }
 
     /// Tests come before functors and aggregates, which cost more.
-    fn next_step(&self) -> Option<(usize, Step)> {
+    fn next_step(&self) -> Option<(usize, Op)> {
         let test =
             self.open_goals().find_map(|(index, goal)| Some((index, self.test(index, goal)?)));
         test.or_else(|| {
@@ -171,8 +162,8 @@ impl Progress {
         })
     }
 
-    fn test(&self, index: usize, goal: &Goal) -> Option<Step> {
-        match *goal {
+    fn test(&self, index: usize, goal: &Goal) -> Option<Op> {
+        let step = match *goal {
             Goal::Compare(left, comparison, right) => match (self.knows(left), self.knows(right)) {
                 (true, true) => Some(Step::Compare(left, comparison, right)),
                 _ if comparison != Comparison::Equal => None,
@@ -187,9 +178,8 @@ impl Progress {
                     Some(register) => self.knows(register),
                     None => !wildcards_count,
                 };
-                let test =
-                    || Step::Test { access: self.access(self.ways(index, pattern)), expected };
-                pattern.columns.iter().all(decided).then(test)
+                let test = || Op::Test { access: self.access(self.ways(index, pattern)), expected };
+                return pattern.columns.iter().all(decided).then(test);
             }
             Goal::Call { functor: ONE_OF, ref arguments, result: Some(result) } => {
                 let (functor, result) =
@@ -202,12 +192,13 @@ impl Progress {
                 })
             }
             Goal::Call { .. } | Goal::Aggregate { .. } => None,
-        }
+        };
+        step.map(Op::Step)
     }
 
     /// A computation waits for the atoms written before it, which may drop the row,
     /// unless some atom could be looked up by its result.
-    fn compute(&self, index: usize, goal: &Goal) -> Option<Step> {
+    fn compute(&self, index: usize, goal: &Goal) -> Option<Op> {
         let (inputs, result) = goal.computation()?;
         if !inputs.iter().all(|&input| self.knows(input)) {
             return None;
@@ -231,16 +222,18 @@ impl Progress {
         if !is_key && self.open_atoms().any(waits_for) {
             return None;
         }
-        match goal {
-            Goal::Call { functor, arguments, .. } => Some(Step::Call {
-                functor: *functor,
-                arguments: RegisterList::new(arguments),
-                result,
-            }),
-            Goal::Aggregate { query, group, .. } => {
-                let plan = Self::new(query, group.iter().copied()).plan();
-                let group = RegisterList::new(group);
-                Some(Step::Aggregate { fold: query.fold?, plan, group, result })
+        let arguments = RegisterList::new(inputs);
+        match *goal {
+            Goal::Call { functor: Functor::Builtin(functor), .. }
+                if functor == Builtin::Named
+                    || functor.has_many_results() && !matches!(result, Target::Check(_)) =>
+            {
+                Some(Op::Each { functor, arguments, result })
+            }
+            Goal::Call { functor, .. } => Some(Op::Step(Step::Call { functor, arguments, result })),
+            Goal::Aggregate { ref query, .. } => {
+                let (fold, plan) = (query.fold?, Self::new(query, inputs.iter().copied()).plan());
+                Some(Op::Step(Step::Aggregate { fold, plan, group: arguments, result }))
             }
             _ => None,
         }
@@ -326,6 +319,8 @@ impl Progress {
         let [key, checks_end, binds_end] =
             [key, checks.len(), checks.len() + binds.len()].map(|end| end as u8);
         let lookup = Lookup {
+            lead: checks.first().map_or(0, |slot| slot.register() as u32),
+            is_exact: checks_end == key.min(1) && repeats.is_empty(),
             slots: checks.into_iter().chain(binds).chain(repeats).collect(),
             relation: pattern.relation as u32,
             order,

@@ -2,28 +2,26 @@
 
 use smallvec::SmallVec;
 
-/// An order of columns: the `keys` (a bit each), then column `next`, then the rest.
+/// An order of columns: the keys, then one that comes next, then the rest. The low half has a bit
+/// for each key and the high half numbers the next, so that orders compare in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(Rust, packed)]
-pub struct Order {
-    keys: u32,
-    next: u8,
-}
+pub struct Order(u64);
 
 impl Order {
-    pub const DECLARED: Self = Self { keys: 0, next: 0 };
+    pub const DECLARED: Self = Self(0);
 
     pub fn new(keys: u32, next: Option<usize>) -> Self {
         let first_free = keys.trailing_ones() as usize;
-        let order = Self { keys, next: next.unwrap_or(first_free) as u8 };
+        let next = next.unwrap_or(first_free);
         let keys_lead = keys.count_ones() as usize == first_free;
-        if keys_lead && usize::from(order.next) == first_free { Self::DECLARED } else { order }
+        let order = Self((next as u64) << u32::BITS | u64::from(keys));
+        if keys_lead && next == first_free { Self::DECLARED } else { order }
     }
 
     /// The declared column at each position.
     pub fn columns(self, arity: usize) -> SmallVec<[usize; 8]> {
         let mut columns = SmallVec::new();
-        let (keys, next) = (self.keys, usize::from(self.next));
+        let (keys, next) = (self.0 as u32, (self.0 >> u32::BITS) as usize);
         let is_key = |column: usize| keys >> column & 1 == 1;
         columns.extend((0..arity).filter(|&column| is_key(column)));
         columns.extend((next < arity && !is_key(next)).then_some(next));

@@ -59,7 +59,7 @@ impl Pending {
         if cells.len() != self.arity || self.arity != self.stride || self.cells.capacity() == 0 {
             return self.push_any(cells);
         }
-        cells.for_each(|cell| self.cells.push(cell));
+        self.cells.extend(cells);
         if self.cells.len() >= self.tidy_at { self.tidy().map(|()| 1) } else { Ok(1) }
     }
 

@@ -48,9 +48,10 @@ impl Sorted {
     /// How many rows share a first cell, on average.
     pub fn fan_out(&self) -> usize {
         *self.fan_out.get_or_init(|| {
-            let firsts = || self.cells.iter().step_by(self.stride as usize);
-            let changes = firsts().zip(firsts().skip(1)).filter(|(one, next)| one != next).count();
-            (firsts().len() / (changes + 1)) as u32
+            let rows = self.cells.chunks_exact(self.stride as usize);
+            let (len, mut last) = (rows.len(), self.cells.first().copied().unwrap_or_default());
+            let changes = rows.filter(|row| std::mem::replace(&mut last, row[0]) != row[0]).count();
+            (len / (changes + 1)) as u32
         }) as usize
     }
 
@@ -73,29 +74,31 @@ impl Sorted {
         equal_range(&self.cells, self.stride as usize, 0, first)
     }
 
+    /// Whether a row starts with a cell.
+    #[inline(always)]
+    pub fn has(&self, first: Cell) -> bool {
+        self.offsets.get().map_or_else(|| !self.search(first).is_empty(), |it| it.has(first))
+    }
+
+    /// The rows that start with a cell.
+    #[inline(always)]
+    pub fn starting_with(&self, first: Cell) -> &[Cell] {
+        let Some(offsets) = self.offsets.get() else { return self.search(first) };
+        let (rows, stride) = (offsets.rows(first), self.stride as usize);
+        &self.cells[rows.start as usize * stride..rows.end as usize * stride]
+    }
+
     /// The rows that start with `key`, and perhaps a few others with its first cell.
     #[inline(always)]
-    pub fn candidates(&self, mut key: impl ExactSizeIterator<Item = Cell>) -> &[Cell] {
-        let stride = self.stride as usize;
+    pub fn candidates(&self, mut key: impl Iterator<Item = Cell>) -> &[Cell] {
         let Some(first) = key.next() else { return &self.cells };
-        let rows = match self.offsets.get() {
-            Some(offsets) => {
-                let rows = offsets.rows(first);
-                &self.cells[rows.start as usize * stride..rows.end as usize * stride]
-            }
-            None => self.search(first),
-        };
-        if key.len() == 0 || rows.len() <= FEW_ROWS * stride {
-            rows
-        } else {
-            narrow(rows, stride, key)
-        }
+        narrow(self.starting_with(first), self.stride as usize, key)
     }
 }
 
 /// Of rows that agree in their first cell, those that go on as `rest` does, and perhaps a few more.
-#[inline(never)]
-fn narrow(mut rows: &[Cell], stride: usize, rest: impl Iterator<Item = Cell>) -> &[Cell] {
+#[inline(always)]
+pub fn narrow(mut rows: &[Cell], stride: usize, rest: impl Iterator<Item = Cell>) -> &[Cell] {
     for (column, cell) in (1..).zip(rest) {
         if rows.len() <= FEW_ROWS * stride {
             break;
