@@ -137,6 +137,11 @@ const WRONG_RULES: &[(&str, &str)] = &[
         "expand_load(Load, Phi) :- load(Load, Address), monotonic_value(Address, Phi, _).",
         "expand_load(%half, %k)",
     ),
+    // It runs with each advance, but its address stays where it is.
+    (
+        "expand_load(Load, Phi) :- load(Load, \"@out\"), counter(Phi, _), Phi = \"%k\".",
+        "expand_load(%first, %k)",
+    ),
 ];
 
 #[test]

@@ -17,6 +17,7 @@ loop:
 take:
   %half = load i16, ptr %to
   store i32 %i, ptr %to
+  %first = load i32, ptr @out
   %k.up = add nsw i32 %k, 1
   br label %latch
 latch:
