@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 
-/// Undoes CRLF line ends, and the encoding that a byte-order mark names. Without a mark the bytes
-/// pass unchanged, since IR text need not be UTF-8.
+/// Undoes CRLF line ends, and the encoding that a byte-order mark names. All but UTF-16 passes
+/// unchanged, since IR text need not be UTF-8.
 pub fn normalize(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
     let decoded = match Encoding::for_bom(bytes) {
         None => Cow::Borrowed(bytes),
+        Some((encoding, mark)) if encoding == UTF_8 => Cow::Borrowed(&bytes[mark..]),
         Some((encoding, mark)) => encoding
             .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
             .map(|text| Cow::Owned(text.into_owned().into_bytes()))

@@ -59,13 +59,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let program = args.rules.load(None)?;
     let (mut paths, mut files, mut expected) = (Vec::new(), HashMap::new(), HashMap::new());
     for (path, is_named) in find_files(&args.paths)? {
-        // The batch reports a file that cannot be read.
-        let (bytes, syntax) = (fs::read(&path).unwrap_or_default(), Syntax::of(&path));
-        let text = text::normalize(&bytes).unwrap_or_default();
+        let (bytes, syntax) = (fs::read(&path).ok(), Syntax::of(&path));
+        let text = bytes.as_deref().and_then(|bytes| text::normalize(bytes).ok());
+        // It may hide expectations, so it goes to the batch, which says what is wrong with it.
+        let is_unreadable = text.as_ref().is_none_or(|text| text.contains(&0));
+        let text = text.unwrap_or_default();
         let (expectations, faults) =
             expectations::read(&String::from_utf8_lossy(&text), syntax, &program);
         // A source in a folder of tests may be there for another purpose.
-        if is_named || syntax == Syntax::Ir || !expectations.is_empty() || !faults.is_empty() {
+        let may_expect = is_unreadable || !expectations.is_empty() || !faults.is_empty();
+        if is_named || syntax == Syntax::Ir || may_expect {
             let name = printable_bytes(path.as_os_str().as_encoded_bytes());
             files.insert(name.clone(), (path.clone(), faults));
             expected.insert(name, expectations);

@@ -36,7 +36,9 @@ fn text_reads_the_same_however_it_was_saved() {
     here.write("a.ll", &text);
     let clean = here.loopdl_here("analyze a.ll").succeed();
     let (crlf, marked) = (text.replace('\n', "\r\n"), format!("\u{FEFF}{text}"));
-    for bytes in [crlf.into(), marked.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+    let latin_comment = [marked.as_bytes(), b"\n; caf\xE9"].concat();
+    let wide = [u16::to_le_bytes, u16::to_be_bytes].map(utf16);
+    for bytes in [crlf.into(), marked.into(), latin_comment].into_iter().chain(wide) {
         here.write("a.ll", bytes);
         assert_eq!(here.loopdl_here("analyze a.ll").succeed(), clean);
     }

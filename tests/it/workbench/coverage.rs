@@ -32,6 +32,18 @@ fn a_run_that_checks_nothing_fails() {
 }
 
 #[test]
+fn a_source_whose_expectations_cannot_be_read_is_not_passed_over() {
+    let unmarked: Vec<u8> = TWO.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [unmarked, b"\xFF\xFEodd".to_vec()] {
+        let scratch = Scratch::new();
+        scratch.write("good.cpp", TWO);
+        scratch.write("bad.cpp", bytes);
+        let ran = loopdl_in(&scratch, &["test", "."]).run();
+        assert!(ran.status == Some(1) && ran.stderr.contains("bad.cpp"), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_misspelt_keyword_fails_and_prose_does_not() {
     let scratch = Scratch::new();
     let status = |comment: &str| {
