@@ -12,9 +12,6 @@ use crate::facts::{Cell, Content, Symbols};
 /// LLVM's widest integer type, and a bit to spare.
 const MAX_WIDTH: u32 = (1 << 23) + 1;
 
-/// Pads the key of a result on ranges. No argument there is an entity.
-const NONE: Cell = Cell::entity(0);
-
 /// A functor's argument. A cell of another sort gives `None`.
 trait Argument: Sized {
     fn read(cell: Cell, symbols: &Symbols) -> Option<Self>;
@@ -251,34 +248,20 @@ functors! { algebra, symbols;
         algebra.extent(known, expr, sign, end)?;
     ends_in_zeros(known: Known, expr: Expr, zeros: u32) => algebra.ends_in_zeros(known, expr, zeros);
 
-    multiples(zeros: u32, width: Width) => {
-        let key = [symbols.number(zeros.into()), symbols.number(width.0.into()), NONE, NONE];
-        algebra.range_once(key, |_| Some(Range::any(width.0).multiples(zeros)))?
-    };
+    multiples(zeros: u32, width: Width) => algebra.ranges.intern(Range::any(width.0).multiples(zeros));
     between(low: Expr, high: Expr) => {
-        let key = [low.cell(Spelling::Plain), high.cell(Spelling::Plain), NONE, NONE];
-        algebra.range_once(key, |algebra| {
-            let width = algebra.common_width(low, high)?;
-            let (low, high) = (algebra.as_constant(low)?, algebra.as_constant(high)?);
-            let high = &low + &(&high - &low).wrapped(width).read(Sign::Unsigned, width);
-            Some(Range::wrapping(&Interval { low, high }, width))
-        })?
+        let width = algebra.common_width(low, high)?;
+        let (low, high) = (algebra.as_constant(low)?, algebra.as_constant(high)?);
+        let high = &low + &(&high - &low).wrapped(width).read(Sign::Unsigned, width);
+        algebra.ranges.intern(Range::wrapping(&Interval { low, high }, width))
     };
-    hull(one: RangeId, other: RangeId) =>
-        algebra.combine([NONE, NONE], one, other, |one, other| Some(one.hull(other)))?;
-    narrow(range: RangeId, predicate: Cell, other: RangeId) =>
-        algebra.combine([predicate, NONE], range, other, |range, other| {
-            let test = Comparison::read(predicate, symbols)?;
-            Some(range.narrowed(test.0, test.1, other))
-        })?;
-    image(operation: Cell, exact: Cell, left: RangeId, right: RangeId) =>
-        algebra.combine([operation, exact], left, right, |left, right| {
-            left.image(symbols.as_text(operation)?, Exactness::read(exact, symbols)?, right)
-        })?;
-    convert(range: RangeId, sign: Cell, width: Width) => {
-        let key = [range.cell(), sign, symbols.number(width.0.into()), NONE];
-        algebra.range_once(key, |it| Some(it.ranges[range].resized(Sign::read(sign, symbols)?, width.0)))?
-    };
+    hull(one: RangeId, other: RangeId) => algebra.combine(one, other, |one, other| Some(one.hull(other)))?;
+    narrow(range: RangeId, test: Comparison, other: RangeId) =>
+        algebra.combine(range, other, |range, other| Some(range.narrowed(test.0, test.1, other)))?;
+    image(operation: Cell, exact: Exactness, left: RangeId, right: RangeId) =>
+        algebra.combine(left, right, |left, right| left.image(symbols.as_text(operation)?, exact, right))?;
+    convert(range: RangeId, sign: Sign, width: Width) =>
+        algebra.ranges.intern(algebra.ranges[range].resized(sign, width.0));
     is_empty(range: RangeId) => algebra.ranges[range].is_empty();
     shared_zeros(range: RangeId) => algebra.ranges[range].zeros;
     end(range: RangeId, sign: Sign, end: Extremum) => {
@@ -335,29 +318,16 @@ impl Algebra {
         }
     }
 
-    fn range_once(
-        &mut self,
-        key: [Cell; 4],
-        find: impl FnOnce(&Self) -> Option<Range>,
-    ) -> Option<RangeId> {
-        self.range_results.get(&key).copied().unwrap_or_else(|| {
-            let found = find(self).map(|range| self.ranges.intern(range));
-            *self.range_results.entry(key).or_insert(found)
-        })
-    }
-
-    /// What `find` makes of two ranges of one width. `words` tell one operation from another.
+    /// What `find` makes of two ranges of one width.
     fn combine(
         &mut self,
-        [first, second]: [Cell; 2],
         left: RangeId,
         right: RangeId,
         find: impl FnOnce(&Range, &Range) -> Option<Range>,
     ) -> Option<RangeId> {
-        self.range_once([first, second, left.cell(), right.cell()], |algebra| {
-            let (left, right) = (&algebra.ranges[left], &algebra.ranges[right]);
-            find(left, Some(right).filter(|right| right.width == left.width)?)
-        })
+        let (left, right) = (&self.ranges[left], &self.ranges[right]);
+        let found = find(left, Some(right).filter(|right| right.width == left.width)?)?;
+        Some(self.ranges.intern(found))
     }
 
     /// The operands as expressions: a number is a constant as wide as the first expression.

@@ -31,8 +31,10 @@ impl Int {
             .or_else(|| text.parse::<BigInt>().ok().map(Self::from))
     }
 
+    #[inline]
     pub fn power_of_two(exponent: u32) -> Self {
-        if exponent < 127 { Small(1 << exponent) } else { (BigInt::from(1) << exponent).into() }
+        let big = || Self::ONE.combine_big(&Self::ZERO, |one, _| one << exponent);
+        if exponent < 127 { Small(1 << exponent) } else { big() }
     }
 
     /// The least and the greatest number that `width` bits can mean.
@@ -98,22 +100,18 @@ impl Int {
     }
 
     /// The low `width` bits, read as signed.
+    #[inline]
     pub fn wrapped(&self, width: u32) -> Self {
+        let spare = 128u32.saturating_sub(width);
         match self {
-            Small(small) => {
-                let spare = 128u32.saturating_sub(width);
-                Small(small << spare >> spare)
-            }
+            Small(small) => Small(small << spare >> spare),
             Big(big) if big.bits() < u64::from(width) => self.clone(),
-            Big(big) => {
-                let modulus = BigInt::from(1) << width;
-                let low = &**big & (&modulus - 1u8);
-                if low.bit(u64::from(width) - 1) { low - modulus } else { low }.into()
-            }
+            Big(big) => wrapped_big(big, width).into(),
         }
     }
 
     /// What the bits of a [`Self::wrapped`] number mean under a sign.
+    #[inline]
     pub fn read(&self, sign: Sign, width: u32) -> Self {
         if sign == Sign::Unsigned && self.is_negative() {
             self + &Self::power_of_two(width)
@@ -124,7 +122,12 @@ impl Int {
 
     /// The quotient by a positive number, rounded down.
     pub fn div_floor(&self, divisor: &Self) -> Self {
-        self.combine(divisor, i128::checked_div_euclid, |left, right| left.div_floor(&right))
+        // Dividing 128 bits is slow, and nearly every divisor is a power of two.
+        let small = |left: i128, right: i128| match right.cast_unsigned().is_power_of_two() {
+            true => Some(left >> right.trailing_zeros()),
+            false => left.checked_div_euclid(right),
+        };
+        self.combine(divisor, small, |left, right| left.div_floor(&right))
     }
 
     /// The quotient by a positive number, rounded up.
@@ -164,11 +167,11 @@ impl Int {
     #[inline]
     pub fn add_product(&mut self, left: &Self, right: &Self) {
         if let (Small(total), Small(left), Small(right)) = (&mut *self, left, right)
-            && let Some(sum) = left.checked_mul(*right).and_then(|it| total.checked_add(it))
+            && let Some(sum) = product(*left, *right).and_then(|it| total.checked_add(it))
         {
             *total = sum;
         } else {
-            *self = Self::from(self.to_big() + left.to_big() * right.to_big());
+            *self = left.combine_big(right, |left, right| self.to_big() + left * right);
         }
     }
 
@@ -188,9 +191,17 @@ impl Int {
     }
 
     #[cold]
+    #[inline(never)]
     fn combine_big(&self, other: &Self, big: impl Fn(BigInt, BigInt) -> BigInt) -> Self {
         big(self.to_big(), other.to_big()).into()
     }
+}
+
+#[cold]
+fn wrapped_big(big: &BigInt, width: u32) -> BigInt {
+    let modulus = BigInt::from(1) << width;
+    let low = big & (&modulus - 1u8);
+    if low.bit(u64::from(width) - 1) { low - modulus } else { low }
 }
 
 impl From<i64> for Int {
@@ -222,11 +233,16 @@ impl Sub for &Int {
 impl Mul for &Int {
     type Output = Int;
     fn mul(self, other: Self) -> Int {
-        // Checking a 128-bit product is slow, and that of two 64-bit numbers always fits.
-        match (self.to_i64(), other.to_i64()) {
-            (Some(left), Some(right)) => Small(i128::from(left) * i128::from(right)),
-            _ => self.combine(other, i128::checked_mul, Mul::mul),
-        }
+        self.combine(other, product, Mul::mul)
+    }
+}
+
+/// Checking a 128-bit product is slow, and that of two 64-bit numbers always fits.
+#[inline]
+fn product(left: i128, right: i128) -> Option<i128> {
+    match (i64::try_from(left), i64::try_from(right)) {
+        (Ok(left), Ok(right)) => Some(i128::from(left) * i128::from(right)),
+        _ => left.checked_mul(right),
     }
 }
 
@@ -238,10 +254,14 @@ impl Neg for &Int {
 }
 
 impl Ord for Int {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        // A big one lies beyond every small one.
         match (self, other) {
             (Small(left), Small(right)) => left.cmp(right),
-            _ => self.to_big().cmp(&other.to_big()),
+            (Small(_), Big(big)) => num_bigint::Sign::NoSign.cmp(&big.sign()),
+            (Big(big), Small(_)) => big.sign().cmp(&num_bigint::Sign::NoSign),
+            (Big(left), Big(right)) => left.cmp(right),
         }
     }
 }

@@ -60,9 +60,6 @@ pub struct Algebra {
     proved: FxHashMap<(Known, Predicate, Expr, Expr), bool>,
     simplified: FxHashMap<(Known, Expr), Option<Expr>>,
     extents: FxHashMap<(Known, Expr, Sign, Extremum), Option<Expr>>,
-    /// A module has few ranges, and asks the same of them again and again.
-    /// The key is a functor's arguments.
-    range_results: FxHashMap<[Cell; 4], Option<RangeId>>,
     /// Rules ask for an operation's word and for each operand separately.
     operations: FxHashMap<Expr, Option<operation::Operation>>,
 }

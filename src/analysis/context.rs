@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::answers::Answers;
 use super::paths::{PathRelation, PathRelations};
 use crate::algebra::{self, Algebra};
 use crate::engine::Host;
@@ -41,6 +42,7 @@ pub struct Context {
     pub bindings: Arc<Bindings>,
     pub symbols: Symbols,
     pub algebra: Algebra,
+    pub answers: Answers,
     pub paths: PathRelations,
 }
 
@@ -54,11 +56,12 @@ impl Host for Context {
     }
 
     fn call(&mut self, functor: usize, arguments: &[Cell]) -> Option<Cell> {
-        let functor = self.bindings.functors[functor];
-        if functor.arity != arguments.len() {
+        let &algebra::Functor { arity, call, .. } = self.bindings.functors[functor];
+        if arity != arguments.len() {
             return None;
         }
-        (functor.call)(&mut self.algebra, &mut self.symbols, arguments)
+        let call = || call(&mut self.algebra, &mut self.symbols, arguments);
+        self.answers.get_or_call(functor, arguments, call)
     }
 
     fn write_spelling(&self, cell: Cell, out: &mut String) {

@@ -1,5 +1,6 @@
 //! Evaluates a program on one module's facts, with the algebra and the path relations at hand.
 
+mod answers;
 mod context;
 #[cfg(feature = "crepe")]
 mod crepe;
@@ -154,7 +155,8 @@ impl Analyzer {
         let Facts { symbols, tables, graph } = facts;
         drop(graph);
         let bindings = self.bindings.clone();
-        let context = Context { bindings, symbols, algebra: Algebra::default(), paths };
+        let (algebra, answers) = Default::default();
+        let context = Context { bindings, symbols, algebra, answers, paths };
         let mut tables = self.input_tables(tables, &context)?;
         given.into_iter().for_each(|(relation, rows)| tables[relation] = Some(rows));
         #[cfg(feature = "crepe")]

@@ -70,6 +70,9 @@ impl Sorted {
     /// The rows that start with a cell, found without the offsets.
     #[inline(never)]
     fn search(&self, first: Cell) -> &[Cell] {
+        if self.cells.is_empty() {
+            return &[];
+        }
         self.offsets_for(1);
         equal_range(&self.cells, self.stride as usize, 0, first)
     }
