@@ -280,3 +280,26 @@ impl fmt::Display for Int {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arithmetic_is_exact_at_the_ends_of_each_representation() {
+        let near = |bits: u32| [-1, 0, 1].map(|offset: i32| (BigInt::from(1) << bits) + offset);
+        let sizes = [0, 1, 63, 64, 126, 127, 128].into_iter().flat_map(near);
+        let numbers: Vec<BigInt> = sizes.flat_map(|size| [-&size, size]).collect();
+        for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+            let [left, right] = [a, b].map(|it| Int::from(it.clone()));
+            assert_eq!(left.cmp(&right), a.cmp(b));
+            assert_eq!(&left * &right, (a * b).into());
+            let mut total = left.clone();
+            total.add_product(&left, &right);
+            assert_eq!(total, (a + a * b).into());
+            if b.is_positive() {
+                assert_eq!(left.div_floor(&right), a.div_floor(b).into());
+            }
+        }
+    }
+}

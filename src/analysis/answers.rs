@@ -9,7 +9,7 @@ use crate::facts::Cell;
 const SLOTS: usize = 1 << 11;
 const MOST_ARGUMENTS: usize = 4;
 
-/// A functor, and its arguments after padding.
+/// A functor and its arguments, padded. It always has as many, so padding confuses no two.
 type Question = (u32, [Cell; MOST_ARGUMENTS]);
 
 /// A question has one slot, which it takes from any other.
@@ -41,5 +41,29 @@ impl Answers {
             *slot = (question, call());
         }
         slot.1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_never_gets_the_answer_to_another() {
+        let (mut answers, mut random) = (Answers::default(), fastrand::Rng::with_seed(0));
+        let (asked, mut called) = (50_000, 0);
+        for _ in 0..asked {
+            let functor = random.usize(..14);
+            let digits = Vec::from_iter((0..functor / 2).map(|_| random.usize(..8)));
+            let number = digits.iter().fold(functor, |number, digit| 15 * number + digit);
+            let right = (number % 5 > 0).then(|| Cell::entity(number));
+            let arguments = Vec::from_iter(digits.into_iter().map(Cell::entity));
+            let call = || {
+                called += 1;
+                right
+            };
+            assert_eq!(answers.get_or_call(functor, &arguments, call), right);
+        }
+        assert!(called < asked * 2 / 3, "{called} of {asked} were not remembered");
     }
 }
