@@ -40,7 +40,29 @@ done:
   ret void
 }
 
+; A load and a call run where their ranges do not hold, as they may once they are speculated.
+@seven = global i32 7
+define i8 @same(i8 %x) {
+  ret i8 %x
+}
+define void @strays(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %read = load i32, ptr @seven, !range !{i32 -4, i32 4}
+  %wide = sext i32 %read to i64
+  %byte = trunc i32 %i to i8
+  %result = call range(i8 1, 3) i8 @same(i8 %byte)
+  %i.next = add i32 %i, 1
+  %more = icmp ne i32 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
 define i32 @main() {
+  call void @strays(i32 5)
   call void @overflows(i32 5)
   call void @arrives(i32 3, i32 poison)
   ret i32 0
