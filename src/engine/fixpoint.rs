@@ -217,7 +217,10 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
             to_advance.sort_unstable();
             to_advance.dedup();
         }
-        members.iter().for_each(|it| self.own(it.relation).finish());
+        // The others are about to be freed, so sorting them would be a waste.
+        let keeps_all = self.options.trace;
+        let kept = members.iter().filter(|it| it.is_kept || keeps_all);
+        kept.for_each(|it| self.own(it.relation).finish());
         Ok(())
     }
 

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use crate::engine::plan::{Choice, Lookup, Op, Scan, Slot, Way};
-use crate::engine::rows::{FEW_ROWS, Offsets, Rows, Slices, Sorted, Store, narrow};
+use crate::engine::rows::{FEW_ROWS, Offsets, Rows, Store, narrow};
 use crate::facts::Cell;
 
 /// Past this many rows, a lookup is worth comparing with the others.
@@ -24,7 +22,8 @@ const MOST_TO_CHECK: usize = 16;
 /// Rows that may match a lookup.
 pub enum Candidates<'a> {
     Complete(&'a [Cell]),
-    Layered(Slices<'a>),
+    /// In no order.
+    Growing(&'a [Cell]),
     /// The host has them.
     Computed,
 }
@@ -37,18 +36,16 @@ pub struct Probe<'a, 'r> {
 }
 
 impl<'a> Probe<'a, '_> {
-    /// The lookup's rows in its order, if its relation is complete.
+    /// The rows of the lookup's relation, in its order.
     #[inline(always)]
-    pub fn complete(self, lookup: &Lookup) -> Option<&'a Sorted> {
-        match self.stores[lookup.relation()].ordered(lookup.order) {
-            Rows::Complete(sorted) => Some(sorted),
-            _ => None,
-        }
+    pub fn rows(self, lookup: &Lookup) -> &'a Rows {
+        self.stores[lookup.relation()].ordered(lookup.order)
     }
 
     /// The usual case, kept small: the lookup finds at most `few` of its rows, or has no rival.
     #[inline(always)]
-    pub fn plain(self, lookup: &Lookup, sorted: &'a Sorted, few: usize) -> Option<&'a [Cell]> {
+    pub fn plain(self, lookup: &Lookup, rows: &'a Rows, few: usize) -> Option<&'a [Cell]> {
+        let Rows::Complete(sorted) = rows else { return self.plain_growing(lookup, rows, few) };
         let mut cells = match lookup.lead() {
             Some(lead) => sorted.starting_with(self.registers[lead]),
             None => sorted.cells(),
@@ -63,6 +60,13 @@ impl<'a> Probe<'a, '_> {
     }
 
     #[inline(never)]
+    fn plain_growing(self, lookup: &Lookup, rows: &'a Rows, few: usize) -> Option<&'a [Cell]> {
+        let Rows::Growing(rows) = rows else { return None };
+        let cells = rows.candidates(self.key(lookup));
+        (cells.len() <= few * lookup.stride() || lookup.is_sole).then_some(cells)
+    }
+
+    #[inline(never)]
     fn narrow(self, lookup: &Lookup, cells: &'a [Cell]) -> &'a [Cell] {
         narrow(cells, lookup.stride(), self.key(lookup).skip(1))
     }
@@ -70,7 +74,7 @@ impl<'a> Probe<'a, '_> {
     /// The first way if it is narrow, and otherwise the narrowest that is at hand.
     pub fn narrowest(self, ways: &[Way]) -> (&Way, Candidates<'a>) {
         let first = &ways[0];
-        let mut best = (first, self.first_candidates(&first.lookup));
+        let mut best = (first, self.candidates(&first.lookup, self.rows(&first.lookup)));
         if ways.len() == 1 || best.1.cells() <= WIDE * first.lookup.stride() {
             return best;
         }
@@ -150,7 +154,8 @@ impl<'a> Probe<'a, '_> {
         };
         let lead = access.lookup.lead()?;
         let slot = lookup.binds().iter().find(|slot| slot.register() == lead)?;
-        Some((slot.position(), self.complete(&access.lookup)?.offsets_for(rows)?))
+        let Rows::Complete(sorted) = self.rows(&access.lookup) else { return None };
+        Some((slot.position(), sorted.offsets_for(rows)?))
     }
 
     /// How many rows must be sorted for the first scan of a plan.
@@ -173,21 +178,15 @@ impl<'a> Probe<'a, '_> {
     }
 
     #[inline(always)]
-    fn key(self, lookup: &Lookup) -> impl ExactSizeIterator<Item = Cell> {
-        lookup.key().iter().map(|slot| self.registers[slot.register()])
-    }
-
-    fn first_candidates(self, lookup: &Lookup) -> Candidates<'a> {
-        self.candidates(lookup, self.stores[lookup.relation()].ordered(lookup.order))
+    fn key(self, lookup: &Lookup) -> impl ExactSizeIterator<Item = Cell> + Clone {
+        lookup.key().iter().map(move |slot| self.registers[slot.register()])
     }
 
     #[inline]
     fn candidates(self, lookup: &Lookup, rows: &'a Rows) -> Candidates<'a> {
         match rows {
             Rows::Complete(sorted) => Candidates::Complete(sorted.candidates(self.key(lookup))),
-            Rows::Layered(rows) => Candidates::Layered(
-                rows.candidates(&self.key(lookup).collect::<SmallVec<[_; 4]>>()),
-            ),
+            Rows::Growing(rows) => Candidates::Growing(rows.candidates(self.key(lookup))),
             Rows::Computed => Candidates::Computed,
         }
     }
@@ -201,8 +200,7 @@ fn lookups(plan: &[Op]) -> impl Iterator<Item = &Lookup> {
 impl Candidates<'_> {
     fn cells(&self) -> usize {
         match self {
-            Candidates::Complete(cells) => cells.len(),
-            Candidates::Layered(slices) => slices.iter().map(|slice| slice.len()).sum(),
+            Candidates::Complete(cells) | Candidates::Growing(cells) => cells.len(),
             Candidates::Computed => usize::MAX / 2,
         }
     }

@@ -199,7 +199,7 @@ impl<'a, H: Host> Join<'a, H> {
 
     #[inline(always)]
     fn plain(&self, lookup: &Lookup, few: usize) -> Option<&'a [Cell]> {
-        self.probe().plain(lookup, self.probe().complete(lookup)?, few)
+        self.probe().plain(lookup, self.probe().rows(lookup), few)
     }
 
     #[inline(never)]
@@ -223,16 +223,8 @@ impl<'a, H: Host> Join<'a, H> {
             {
                 self.scan_to_extremum(scan, lookup, extremum, cells, rest, sink)
             }
-            (Candidates::Complete(cells), _) => self.scan(scan, lookup, cells, rest, sink),
-            (Candidates::Layered(slices), _) => {
-                let mut matched = false;
-                for cells in slices {
-                    matched |= self.scan(scan, lookup, cells, rest, sink)?;
-                    if matched && scan.settled {
-                        break;
-                    }
-                }
-                Ok(matched)
+            (Candidates::Complete(cells) | Candidates::Growing(cells), _) => {
+                self.scan(scan, lookup, cells, rest, sink)
             }
             (Candidates::Computed, _) => {
                 let pairs = self.computed_pairs(lookup)?;

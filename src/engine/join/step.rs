@@ -8,6 +8,7 @@ use crate::engine::builtin::{is_met, small_arithmetic};
 use crate::engine::host::{Host, Stop};
 use crate::engine::plan::{Access, Op, RegisterList, Step, Target};
 use crate::engine::results::is_in_range;
+use crate::engine::rows::Rows;
 use crate::facts::Cell;
 use crate::lang::{Builtin, Fold, Functor};
 
@@ -67,11 +68,11 @@ impl<H: Host> Join<'_, H> {
     #[inline(always)]
     pub(super) fn exists(&self, access: &Access) -> Result<bool, Stop> {
         let (probe, lookup) = (self.probe(), &access.lookup);
-        let Some(sorted) = probe.complete(lookup) else { return self.choose_and_test(access) };
-        if let (true, Some(lead)) = (lookup.is_exact, lookup.lead()) {
+        let rows = probe.rows(lookup);
+        if let (Rows::Complete(sorted), true, Some(lead)) = (rows, lookup.is_exact, lookup.lead()) {
             return Ok(sorted.has(self.registers[lead]));
         }
-        match probe.plain(lookup, sorted, WIDE) {
+        match probe.plain(lookup, rows, WIDE) {
             Some(cells) => Ok(probe.any_agrees(lookup, cells)),
             None => self.choose_and_test(access),
         }
@@ -82,9 +83,8 @@ impl<H: Host> Join<'_, H> {
         let (way, candidates) = self.probe().narrowest(&access.choice.ways);
         let lookup = &way.lookup;
         Ok(match &candidates {
-            Candidates::Complete(cells) => self.probe().any_agrees(lookup, cells),
-            Candidates::Layered(slices) => {
-                slices.iter().any(|cells| self.probe().any_agrees(lookup, cells))
+            Candidates::Complete(cells) | Candidates::Growing(cells) => {
+                self.probe().any_agrees(lookup, cells)
             }
             Candidates::Computed => match self.computed_pattern(lookup) {
                 [Some(first), Some(second)] => {

@@ -40,6 +40,8 @@ pub struct Member {
     pub relation: RelationId,
     /// The tasks to run on its recent rows.
     pub on_recent: Range<usize>,
+    /// Whether it is wanted, or a later stratum reads it.
+    pub is_kept: bool,
 }
 
 /// A relation that a stratum derives or reads.
@@ -184,11 +186,13 @@ impl Schedule {
         last_reads: usize,
     ) {
         let once = append(&mut self.tasks, tasks.once);
+        let touched = append(&mut self.touched, touched);
+        let last_read = &self.touched[touched.start..][..last_reads];
         let members = tasks.relations.iter().zip(tasks.on_recent).map(|(&relation, tasks)| {
-            Member { relation, on_recent: append(&mut self.tasks, tasks) }
+            let is_kept = last_read.iter().all(|it| it.relation != relation || it.is_wanted);
+            Member { relation, on_recent: append(&mut self.tasks, tasks), is_kept }
         });
         let members = append(&mut self.members, members);
-        let touched = append(&mut self.touched, touched);
         let is_recursive = once.end < self.tasks.len();
         self.strata.push(Stratum { members, once, touched, last_reads, is_recursive });
     }

@@ -1,7 +1,8 @@
-//! How relations are stored: flat and sorted, with a permuted copy for each index.
+//! How relations are stored: flat, sorted once they are complete, and with a permuted copy for each index.
 
 mod flat;
-mod layers;
+mod groups;
+mod growing;
 mod offsets;
 mod order;
 mod pending;
@@ -10,9 +11,8 @@ mod sorted;
 mod store;
 
 pub use flat::{FEW_ROWS, partition_point, split_at_cell, stride};
-pub use layers::Slices;
 pub use offsets::Offsets;
 pub use order::Order;
 pub use pending::Pending;
-pub use sorted::{Sorted, narrow};
+pub use sorted::narrow;
 pub use store::{Rows, Store};

@@ -16,13 +16,26 @@ pub fn sort_distinct(cells: &mut Vec<Cell>, stride: usize) {
     }
 }
 
-/// A sorted copy of sorted and distinct rows, in which position `n` holds what was in `columns[n]`.
+/// A copy of rows, in which position `n` holds what was in `columns[n]`.
 pub fn permuted(cells: &[Cell], stride: usize, columns: &[usize]) -> Vec<Cell> {
-    with_stride!(stride, N => permuted_rows::<N>(cells.as_chunks().0, columns))
+    with_stride!(stride, N => {
+        let (rows, from) = (cells.as_chunks::<N>().0, padded::<N>(columns));
+        rows.iter().map(|row| from.map(|at| row[at])).collect::<Vec<_>>().into_flattened()
+    })
 }
 
-fn permuted_rows<const N: usize>(rows: &[[Cell; N]], columns: &[usize]) -> Vec<Cell> {
-    let from: [usize; N] = array::from_fn(|at| columns.get(at).copied().unwrap_or(at) % N);
+/// The same of sorted and distinct rows, sorted again.
+pub fn sorted_permuted(cells: &[Cell], stride: usize, columns: &[usize]) -> Vec<Cell> {
+    with_stride!(stride, N => sorted_permuted_rows::<N>(cells.as_chunks().0, padded(columns)))
+}
+
+#[inline(always)]
+fn padded<const N: usize>(columns: &[usize]) -> [usize; N] {
+    array::from_fn(|at| columns.get(at).copied().unwrap_or(at) % N)
+}
+
+#[inline(always)]
+fn sorted_permuted_rows<const N: usize>(rows: &[[Cell; N]], from: [usize; N]) -> Vec<Cell> {
     let permute = |row: &[Cell; N]| array::from_fn::<_, N, _>(|at| row[from[at]]);
     let keys = rows.iter().map(|row| row[from[0]]);
     // If only the first column moves, rows that agree in it are in order already.
@@ -43,7 +56,7 @@ fn permuted_rows<const N: usize>(rows: &[[Cell; N]], columns: &[usize]) -> Vec<C
 
 /// Compares several cells at once, as one integer, which is several times faster than one by one.
 #[inline(always)]
-pub fn compare<const N: usize>(left: &[Cell; N], right: &[Cell; N]) -> Ordering {
+fn compare<const N: usize>(left: &[Cell; N], right: &[Cell; N]) -> Ordering {
     let pack =
         |cells: &[Cell]| cells.iter().fold(0, |key, cell| key << 32 | u128::from(cell.bits()));
     match N {

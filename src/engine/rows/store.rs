@@ -6,16 +6,16 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::flat::stride;
-use super::layers::{self, Layered};
+use super::growing::Growing;
 use super::order::Order;
-use super::sort::{permuted, sort_distinct};
+use super::sort::{permuted, sort_distinct, sorted_permuted};
 use super::sorted::Sorted;
 use crate::facts::Cell;
 
 #[repr(u8)]
 pub enum Rows {
     Complete(Sorted),
-    Layered(Box<dyn Layered>),
+    Growing(Box<Growing>),
     /// None are stored: the host answers.
     Computed,
 }
@@ -146,15 +146,13 @@ impl Store {
         let stride = stride(self.arity);
         match &self.rows {
             Rows::Complete(sorted) => {
-                let cells = reorder(sorted.cells(), self.arity, order);
+                let cells = sorted_permuted(sorted.cells(), stride, &order.columns(self.arity));
                 Rows::Complete(Sorted::new(cells, stride, self.len))
             }
-            Rows::Layered(rows) => {
-                let mut index = layers::new(stride);
-                let mut cells = rows.candidates(&[]).concat();
-                sort_distinct(&mut cells, stride);
-                index.add(&reorder(&cells, self.arity, order));
-                Rows::Layered(index)
+            Rows::Growing(rows) => {
+                let mut index = Growing::new(stride);
+                index.add(&permuted(&rows.cells(), stride, &order.columns(self.arity)));
+                Rows::Growing(index.into())
             }
             Rows::Computed => Rows::Computed,
         }
@@ -162,28 +160,31 @@ impl Store {
 
     /// Adds to a relation that started empty. Of some sorted rows, only the new ones are left.
     pub fn advance(&mut self, cells: &mut Vec<Cell>) {
+        let stride = stride(self.arity);
         if self.len == 0 {
-            *self = Self::new(self.arity, 0, Rows::Layered(layers::new(stride(self.arity))));
+            *self = Self::new(self.arity, 0, Rows::Growing(Growing::new(stride).into()));
         }
-        let Rows::Layered(rows) = &mut self.rows else { unreachable!("it was finished") };
-        rows.keep_new(cells);
+        let Rows::Growing(rows) = &mut self.rows else { unreachable!("it was finished") };
+        rows.add_new(cells);
         if cells.is_empty() {
             return;
         }
-        rows.add(cells);
-        self.len += cells.len() / stride(self.arity);
+        self.len += cells.len() / stride;
         for_each_index(&mut self.indexes, |order, index| {
-            if let Rows::Layered(index) = index {
-                index.add(&reorder(cells, self.arity, order));
+            if let Rows::Growing(index) = index {
+                index.add(&permuted(cells, stride, &order.columns(self.arity)));
             }
         });
     }
 
-    /// Makes a layered relation complete.
+    /// Makes a growing relation complete.
     pub fn finish(&mut self) {
-        if let Rows::Layered(rows) = &mut self.rows {
-            self.indexes.take();
-            *self = Self::complete(self.arity, rows.finish());
+        if let Rows::Growing(rows) = &self.rows {
+            let mut cells = rows.cells();
+            // Sorting takes another copy, so the groups go first.
+            *self = Self::empty(self.arity);
+            sort_distinct(&mut cells, stride(self.arity));
+            *self = Self::complete(self.arity, cells);
         }
     }
 
@@ -199,14 +200,5 @@ fn for_each_index(first: &mut OnceLock<Box<Index>>, mut visit: impl FnMut(Order,
             visit(index.order, rows);
         }
         link = &mut index.next;
-    }
-}
-
-/// A sorted copy of sorted rows, with their columns in another order.
-fn reorder(cells: &[Cell], arity: usize, order: Order) -> Vec<Cell> {
-    if cells.is_empty() {
-        Vec::new()
-    } else {
-        permuted(cells, stride(arity), &order.columns(arity))
     }
 }

@@ -1,0 +1,136 @@
+//! Rows by their first few cells. Those that agree in them lie together, so a join can scan them.
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::flat::with_stride;
+use crate::facts::Cell;
+
+/// Starting with room for this many saves most relations from growing their table.
+const FIRST_GROUPS: usize = 56;
+
+/// A key's first cell, and a hash of the others. So keys with one first cell may share a group.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(u64);
+
+impl Key {
+    #[inline(always)]
+    pub fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
+        let (mut cells, mut others) = (cells.into_iter().map(Cell::bits), FxHasher::default());
+        let first = cells.next().unwrap_or_default();
+        cells.for_each(|cell| others.write_u32(cell));
+        Self(others.finish() << u32::BITS | u64::from(first))
+    }
+}
+
+pub struct Groups {
+    stride: usize,
+    key_len: usize,
+    /// Where each group lies in `cells`. It has room up to the next power of two in rows.
+    places: FxHashMap<Key, Range<usize>>,
+    /// A group that outgrows its room moves to the end, and leaves a gap.
+    cells: Vec<Cell>,
+}
+
+impl Groups {
+    pub fn new(stride: usize, key_len: usize) -> Self {
+        Self { stride, key_len, places: FxHashMap::default(), cells: Vec::new() }
+    }
+
+    pub fn stride(&self) -> usize {
+        self.stride
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: Key) -> &[Cell] {
+        self.places.get(&key).map_or(&[], |place| &self.cells[place.clone()])
+    }
+
+    /// Adds distinct rows that are all new.
+    pub fn add(&mut self, cells: &[Cell]) {
+        with_stride!(self.stride, N => {
+            let rows = cells.as_chunks::<N>().0;
+            self.reserve(rows.len());
+            for row in rows {
+                let (place, own) = self.group(Key::of(row[..self.key_len].iter().copied()));
+                append(row, place, own);
+            }
+        });
+    }
+
+    /// For a key of one cell: adds those of some sorted and distinct rows that their groups lack, and
+    /// drops the others. Gives the most rows that one of those groups now has.
+    pub fn add_new(&mut self, cells: &mut Vec<Cell>) -> usize {
+        with_stride!(self.stride, N => {
+            let rows = cells.as_chunks_mut::<N>().0;
+            self.reserve(rows.len());
+            let (mut next, mut kept, mut longest) = (0, 0, 0);
+            while let Some(first) = rows.get(next).map(|row| row[0]) {
+                let (place, own) = self.group(Key::of([first]));
+                let known = place.clone();
+                while let Some(&row) = rows.get(next).filter(|row| row[0] == first) {
+                    // If the group has moved since, its old rows still lie in the gap.
+                    if !own[known.clone()].as_chunks().0.contains(&row) {
+                        append(&row, place, own);
+                        rows[kept] = row;
+                        kept += 1;
+                    }
+                    next += 1;
+                }
+                longest = longest.max(place.len() / N);
+            }
+            cells.truncate(kept * N);
+            longest
+        })
+    }
+
+    fn reserve(&mut self, rows: usize) {
+        if self.cells.is_empty() {
+            self.places.reserve(FIRST_GROUPS.max(rows));
+            self.cells.reserve(self.places.capacity() * self.stride);
+        }
+    }
+
+    /// Where a key's rows lie. A new group lies at the end, so its row must be added at once.
+    #[inline(always)]
+    fn group(&mut self, key: Key) -> (&mut Range<usize>, &mut Vec<Cell>) {
+        let end = self.cells.len();
+        (self.places.entry(key).or_insert(end..end), &mut self.cells)
+    }
+
+    /// All the rows, in no order.
+    pub fn cells(&self) -> Vec<Cell> {
+        let mut all = Vec::with_capacity(self.cells.len());
+        with_stride!(self.stride, N => for place in self.places.values() {
+            let rows = self.cells[place.clone()].as_chunks::<N>().0;
+            rows.iter().for_each(|row| all.extend_from_slice(row));
+        });
+        all
+    }
+}
+
+#[inline(always)]
+fn append<const N: usize>(row: &[Cell; N], place: &mut Range<usize>, cells: &mut Vec<Cell>) {
+    let rows = place.len() / N;
+    if rows == 0 {
+        cells.extend_from_slice(row);
+    } else {
+        if rows.is_power_of_two() {
+            double_room(place, cells);
+        }
+        cells[place.end..][..N].copy_from_slice(row);
+    }
+    place.end += N;
+}
+
+#[inline(always)]
+fn double_room(place: &mut Range<usize>, cells: &mut Vec<Cell>) {
+    if place.end < cells.len() {
+        let start = cells.len();
+        cells.extend_from_within(place.clone());
+        *place = start..cells.len();
+    }
+    cells.resize(place.end + place.len(), Cell::default());
+}
