@@ -33,8 +33,7 @@ impl Int {
 
     #[inline]
     pub fn power_of_two(exponent: u32) -> Self {
-        let big = || Self::ONE.combine_big(&Self::ZERO, |one, _| one << exponent);
-        if exponent < 127 { Small(1 << exponent) } else { big() }
+        if exponent < 127 { Small(1 << exponent) } else { big_power_of_two(exponent) }
     }
 
     /// The least and the greatest number that `width` bits can mean.
@@ -195,6 +194,11 @@ impl Int {
     fn combine_big(&self, other: &Self, big: impl Fn(BigInt, BigInt) -> BigInt) -> Self {
         big(self.to_big(), other.to_big()).into()
     }
+}
+
+#[cold]
+fn big_power_of_two(exponent: u32) -> Int {
+    (BigInt::from(1) << exponent).into()
 }
 
 #[cold]
