@@ -155,6 +155,15 @@ fn each_sort_of_wrong_rule_is_caught() {
     }
 }
 
+/// A value outside the range that a call declares is excused, but none inside it is.
+#[test]
+fn a_wrong_claim_within_a_declared_range_is_caught() {
+    let clause = "value_range(Call, \"signed\", @constant(1, 8), @constant(1, 8)) :- \
+                  declared_range(Call, ..), call(Call, _).";
+    let ran = run_with_clause(&project("tests/it/claims/poison.ll"), clause);
+    assert_eq!(ran.stderr, "loopdl: false claim in @strays: value_range(%result, signed, 1, 1)\n");
+}
+
 /// An optimiser turns a check that depends on poison into a failure or a crash.
 #[test]
 fn poison_raises_no_alarm() {
