@@ -7,6 +7,7 @@ mod engine;
 mod extract;
 mod faster;
 mod generate;
+mod growth;
 mod interchange;
 mod interface;
 mod language;

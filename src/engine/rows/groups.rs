@@ -25,11 +25,25 @@ impl Key {
     }
 }
 
+/// Where a group lies, in rows. It has room up to the next power of two.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    start: u32,
+    len: u32,
+}
+
+impl Place {
+    #[inline(always)]
+    fn cells(self, stride: usize) -> Range<usize> {
+        let start = self.start as usize * stride;
+        start..start + self.len as usize * stride
+    }
+}
+
 pub struct Groups {
     stride: usize,
     key_len: usize,
-    /// Where each group lies in `cells`. It has room up to the next power of two in rows.
-    places: FxHashMap<Key, Range<usize>>,
+    places: FxHashMap<Key, Place>,
     /// A group that outgrows its room moves to the end, and leaves a gap.
     cells: Vec<Cell>,
 }
@@ -45,7 +59,7 @@ impl Groups {
 
     #[inline(always)]
     pub fn find(&self, key: Key) -> &[Cell] {
-        self.places.get(&key).map_or(&[], |place| &self.cells[place.clone()])
+        self.places.get(&key).map_or(&[], |place| &self.cells[place.cells(self.stride)])
     }
 
     /// Adds distinct rows that are all new.
@@ -54,8 +68,8 @@ impl Groups {
             let rows = cells.as_chunks::<N>().0;
             self.reserve(rows.len());
             for row in rows {
-                let (place, own) = self.group(Key::of(row[..self.key_len].iter().copied()));
-                append(row, place, own);
+                let key = Key::of(row[..self.key_len].iter().copied());
+                append(row, self.places.entry(key).or_default(), &mut self.cells);
             }
         });
     }
@@ -68,18 +82,18 @@ impl Groups {
             self.reserve(rows.len());
             let (mut next, mut kept, mut longest) = (0, 0, 0);
             while let Some(first) = rows.get(next).map(|row| row[0]) {
-                let (place, own) = self.group(Key::of([first]));
-                let known = place.clone();
+                let place = self.places.entry(Key::of([first])).or_default();
+                let known = place.cells(N);
                 while let Some(&row) = rows.get(next).filter(|row| row[0] == first) {
                     // If the group has moved since, its old rows still lie in the gap.
-                    if !own[known.clone()].as_chunks().0.contains(&row) {
-                        append(&row, place, own);
+                    if !self.cells[known.clone()].as_chunks().0.contains(&row) {
+                        append(&row, place, &mut self.cells);
                         rows[kept] = row;
                         kept += 1;
                     }
                     next += 1;
                 }
-                longest = longest.max(place.len() / N);
+                longest = longest.max(place.len as usize);
             }
             cells.truncate(kept * N);
             longest
@@ -93,18 +107,11 @@ impl Groups {
         }
     }
 
-    /// Where a key's rows lie. A new group lies at the end, so its row must be added at once.
-    #[inline(always)]
-    fn group(&mut self, key: Key) -> (&mut Range<usize>, &mut Vec<Cell>) {
-        let end = self.cells.len();
-        (self.places.entry(key).or_insert(end..end), &mut self.cells)
-    }
-
     /// All the rows, in no order.
     pub fn cells(&self) -> Vec<Cell> {
         let mut all = Vec::with_capacity(self.cells.len());
         with_stride!(self.stride, N => for place in self.places.values() {
-            let rows = self.cells[place.clone()].as_chunks::<N>().0;
+            let rows = self.cells[place.cells(N)].as_chunks::<N>().0;
             rows.iter().for_each(|row| all.extend_from_slice(row));
         });
         all
@@ -112,25 +119,21 @@ impl Groups {
 }
 
 #[inline(always)]
-fn append<const N: usize>(row: &[Cell; N], place: &mut Range<usize>, cells: &mut Vec<Cell>) {
-    let rows = place.len() / N;
-    if rows == 0 {
+fn append<const N: usize>(row: &[Cell; N], place: &mut Place, cells: &mut Vec<Cell>) {
+    let end = u32::try_from(cells.len() / N).expect("more rows than an index can number");
+    if place.len == 0 {
+        place.start = end;
         cells.extend_from_slice(row);
     } else {
-        if rows.is_power_of_two() {
-            double_room(place, cells);
+        if place.len.is_power_of_two() {
+            let full = place.cells(N);
+            if full.end < cells.len() {
+                place.start = end;
+                cells.extend_from_within(full.clone());
+            }
+            cells.resize(cells.len() + full.len(), Cell::default());
         }
-        cells[place.end..][..N].copy_from_slice(row);
+        cells[place.cells(N).end..][..N].copy_from_slice(row);
     }
-    place.end += N;
-}
-
-#[inline(always)]
-fn double_room(place: &mut Range<usize>, cells: &mut Vec<Cell>) {
-    if place.end < cells.len() {
-        let start = cells.len();
-        cells.extend_from_within(place.clone());
-        *place = start..cells.len();
-    }
-    cells.resize(place.end + place.len(), Cell::default());
+    place.len += 1;
 }
