@@ -217,7 +217,8 @@ impl<'a, 'o, H: Host> Run<'a, 'o, H> {
             to_advance.sort_unstable();
             to_advance.dedup();
         }
-        // The others are about to be freed, so sorting them would be a waste.
+        // The indexes go first, to make room. What is about to be freed need not be sorted.
+        members.iter().for_each(|it| self.own(it.relation).drop_indexes());
         let keeps_all = self.options.trace;
         let kept = members.iter().filter(|it| it.is_kept || keeps_all);
         kept.for_each(|it| self.own(it.relation).finish());

@@ -3,27 +3,15 @@
 use std::hash::Hasher;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
 
 use super::flat::with_stride;
 use crate::facts::Cell;
 
-/// Starting with room for this many saves most relations from growing their table.
+/// A table starts with room for a group for each row, within these limits. Most then never grow.
 const FIRST_GROUPS: usize = 56;
-
-/// A key's first cell, and a hash of the others. So keys with one first cell may share a group.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(u64);
-
-impl Key {
-    #[inline(always)]
-    pub fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
-        let (mut cells, mut others) = (cells.into_iter().map(Cell::bits), FxHasher::default());
-        let first = cells.next().unwrap_or_default();
-        cells.for_each(|cell| others.write_u32(cell));
-        Self(others.finish() << u32::BITS | u64::from(first))
-    }
-}
+const MOST_FIRST_GROUPS: usize = 1 << 12;
 
 /// Where a group lies, in rows. It has room up to the next power of two.
 #[derive(Clone, Copy, Default)]
@@ -38,19 +26,25 @@ impl Place {
         let start = self.start as usize * stride;
         start..start + self.len as usize * stride
     }
+
+    #[inline(always)]
+    fn onwards(self, cells: &[Cell], stride: usize) -> &[Cell] {
+        &cells[self.start as usize * stride..]
+    }
 }
 
 pub struct Groups {
     stride: usize,
     key_len: usize,
-    places: FxHashMap<Key, Place>,
+    /// A group's key is read from its first row.
+    places: HashTable<Place>,
     /// A group that outgrows its room moves to the end, and leaves a gap.
     cells: Vec<Cell>,
 }
 
 impl Groups {
     pub fn new(stride: usize, key_len: usize) -> Self {
-        Self { stride, key_len, places: FxHashMap::default(), cells: Vec::new() }
+        Self { stride, key_len, places: HashTable::new(), cells: Vec::new() }
     }
 
     pub fn stride(&self) -> usize {
@@ -58,8 +52,12 @@ impl Groups {
     }
 
     #[inline(always)]
-    pub fn find(&self, key: Key) -> &[Cell] {
-        self.places.get(&key).map_or(&[], |place| &self.cells[place.cells(self.stride)])
+    pub fn find(&self, key: impl Iterator<Item = Cell> + Clone) -> &[Cell] {
+        let is_it =
+            |place: &Place| starts_with(place.onwards(&self.cells, self.stride), key.clone());
+        self.places
+            .find(hash(key.clone()), is_it)
+            .map_or(&[], |place| &self.cells[place.cells(self.stride)])
     }
 
     /// Adds distinct rows that are all new.
@@ -68,8 +66,8 @@ impl Groups {
             let rows = cells.as_chunks::<N>().0;
             self.reserve(rows.len());
             for row in rows {
-                let key = Key::of(row[..self.key_len].iter().copied());
-                append(row, self.places.entry(key).or_default(), &mut self.cells);
+                let place = place_of::<N>(&row[..self.key_len], &mut self.places, &self.cells);
+                append(row, place, &mut self.cells);
             }
         });
     }
@@ -82,7 +80,7 @@ impl Groups {
             self.reserve(rows.len());
             let (mut next, mut kept, mut longest) = (0, 0, 0);
             while let Some(first) = rows.get(next).map(|row| row[0]) {
-                let place = self.places.entry(Key::of([first])).or_default();
+                let place = place_of::<N>(&[first], &mut self.places, &self.cells);
                 let known = place.cells(N);
                 while let Some(&row) = rows.get(next).filter(|row| row[0] == first) {
                     // If the group has moved since, its old rows still lie in the gap.
@@ -102,7 +100,7 @@ impl Groups {
 
     fn reserve(&mut self, rows: usize) {
         if self.cells.is_empty() {
-            self.places.reserve(FIRST_GROUPS.max(rows));
+            self.places = HashTable::with_capacity(rows.clamp(FIRST_GROUPS, MOST_FIRST_GROUPS));
             self.cells.reserve(self.places.capacity() * self.stride);
         }
     }
@@ -110,12 +108,24 @@ impl Groups {
     /// All the rows, in no order.
     pub fn cells(&self) -> Vec<Cell> {
         let mut all = Vec::with_capacity(self.cells.len());
-        with_stride!(self.stride, N => for place in self.places.values() {
+        with_stride!(self.stride, N => for place in &self.places {
             let rows = self.cells[place.cells(N)].as_chunks::<N>().0;
             rows.iter().for_each(|row| all.extend_from_slice(row));
         });
         all
     }
+}
+
+/// A new group is empty, and must get its first row before the next search.
+#[inline(always)]
+fn place_of<'a, const N: usize>(
+    key: &[Cell],
+    places: &'a mut HashTable<Place>,
+    cells: &[Cell],
+) -> &'a mut Place {
+    let is_it = |place: &Place| starts_with(place.onwards(cells, N), key.iter().copied());
+    let rehash = |place: &Place| hash(place.onwards(cells, N)[..key.len()].iter().copied());
+    places.entry(hash(key.iter().copied()), is_it, rehash).or_insert(Place::default()).into_mut()
 }
 
 #[inline(always)]
@@ -136,4 +146,16 @@ fn append<const N: usize>(row: &[Cell; N], place: &mut Place, cells: &mut Vec<Ce
         cells[place.cells(N).end..][..N].copy_from_slice(row);
     }
     place.len += 1;
+}
+
+#[inline(always)]
+fn starts_with(cells: &[Cell], key: impl Iterator<Item = Cell>) -> bool {
+    key.zip(cells).all(|(wanted, &cell)| wanted == cell)
+}
+
+#[inline(always)]
+fn hash(key: impl Iterator<Item = Cell>) -> u64 {
+    let mut hasher = FxHasher::default();
+    key.for_each(|cell| hasher.write_u32(cell.bits()));
+    hasher.finish()
 }

@@ -1,10 +1,11 @@
 //! The rows of a relation whose stratum is still running. They arrive a few at a time, so they are
 //! grouped by hash, and sorted only once, at the end.
 
+use std::iter::once;
 use std::sync::OnceLock;
 
 use super::flat::with_stride;
-use super::groups::{Groups, Key};
+use super::groups::Groups;
 use crate::facts::Cell;
 
 /// Up to this many rows with one first cell, checking each is cheaper than grouping them by more.
@@ -30,7 +31,7 @@ impl Growing {
     #[inline(always)]
     pub fn candidates(&self, key: impl ExactSizeIterator<Item = Cell> + Clone) -> &[Cell] {
         if let Some(first) = key.clone().next() {
-            let rows = self.by_first.find(Key::of([first]));
+            let rows = self.by_first.find(once(first));
             if rows.len() <= MOST_TO_CHECK * self.by_first.stride() || key.len() == 1 {
                 return rows;
             }
@@ -39,7 +40,7 @@ impl Growing {
     }
 
     #[inline(never)]
-    fn by_whole_key(&self, key: impl ExactSizeIterator<Item = Cell>) -> &[Cell] {
+    fn by_whole_key(&self, key: impl ExactSizeIterator<Item = Cell> + Clone) -> &[Cell] {
         let stride = self.by_first.stride();
         let all = self.by_length.get_or_init(|| (0..=stride).map(|_| OnceLock::new()).collect());
         let groups = all[key.len()].get_or_init(|| {
@@ -47,7 +48,7 @@ impl Growing {
             groups.add(&self.cells());
             groups
         });
-        groups.find(Key::of(key))
+        groups.find(key)
     }
 
     /// Adds those of some sorted and distinct rows that are new, and drops the others.
@@ -83,6 +84,11 @@ impl Growing {
     fn add_by_length(&mut self, cells: &[Cell]) {
         let all = self.by_length.get_mut().into_iter().flatten();
         all.filter_map(OnceLock::get_mut).for_each(|groups| groups.add(cells));
+    }
+
+    /// Gives up what only speeds lookups.
+    pub fn drop_indexes(&mut self) {
+        self.by_length.take();
     }
 
     /// All the rows, in no order.

@@ -190,6 +190,9 @@ impl Store {
 
     pub fn drop_indexes(&mut self) {
         self.indexes.take();
+        if let Rows::Growing(rows) = &mut self.rows {
+            rows.drop_indexes();
+        }
     }
 }
 
